@@ -1,0 +1,1 @@
+"""NCBI's files in, a `Lexicon` out."""

@@ -1,0 +1,1 @@
+"""Variants in, mentions with species and genes out."""

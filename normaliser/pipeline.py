@@ -1,0 +1,46 @@
+"""The one pipeline that every method configures, a batch of documents at a time."""
+
+from collections.abc import Collection, Sequence
+
+from normaliser.abbreviations import find_abbreviations
+from normaliser.centrality import rank_genes
+from normaliser.documents import Document
+from normaliser.name_lists import apply_name_lists
+from normaliser.results import Result, Variant
+from normaliser.sentences import split_sentences
+from normaliser.stages import Method, Options, Reading
+from species.finder import SpeciesFinder
+
+
+def annotate(documents: Sequence[Document], method: Method, finder: SpeciesFinder, options: Options) -> list[Result]:
+    readings = [read(document, finder, options.sections or method.sections) for document in documents]
+    if options.given_mentions:
+        variants = [given_variants(document) for document in documents]
+    else:
+        tagged = method.tagger.tag(readings)
+        variants = [apply_name_lists(r.text, found, options) for r, found in zip(readings, tagged, strict=True)]
+    links = method.linker.link(readings, variants, options)
+    return [
+        Result(reading.document, tuple(mentions), tuple(reading.species), rank_genes(reading, mentions), tuple(hits))
+        for reading, (mentions, hits) in zip(readings, links, strict=True)
+    ]
+
+
+def read(document: Document, finder: SpeciesFinder, sections: Collection[str]) -> Reading:
+    text = visible_text(document, sections)
+    sentences = split_sentences(text, document.passages)
+    return Reading(document, text, sentences, find_abbreviations(text, sentences), finder.find(text))
+
+
+def visible_text(document: Document, sections: Collection[str]) -> str:
+    """The text with other sections blanked, so that offsets hold."""
+    pieces, done = [], 0
+    for start, end, section in document.passages:
+        if section not in sections:
+            pieces += [document.text[done:start], " " * (end - start)]
+            done = end
+    return "".join([*pieces, document.text[done:]])
+
+
+def given_variants(document: Document) -> list[Variant]:
+    return sorted({Variant(given.start, given.end, 1.0) for given in document.annotations if given.is_gene})

@@ -1,0 +1,1 @@
+"""Rebuilds the models from corpora. Annotation never imports it."""

@@ -1,0 +1,1 @@
+"""Taxonomy, finding species in text, and assigning species to spans."""
