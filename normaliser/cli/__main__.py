@@ -1,0 +1,3 @@
+from normaliser.cli import main
+
+main()
