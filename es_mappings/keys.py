@@ -1,19 +1,87 @@
-"""The keys under which a name is indexed and looked up."""
+"""The keys under which a name is indexed and looked up.
 
+`tokens_by_rules` and `join_by_rules` run the rule table as written. Nearly every name takes a shorter way to the same
+result, and the tests hold the two equal.
+"""
+
+import re
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 
-import regex
-
-from es_mappings.rules import GREEK_LETTERS, JOINING, NUMERALS, SPLITTING, Rule
+from es_mappings.rules import GREEK, GREEK_LETTERS, INVISIBLE, JOINING, NUMERALS, ROMAN, SPLITTING, Rule
 
 FILLER_WORDS = frozenset(
-    "and chain family for gene homolog homologue isoform member of precursor protein subunit the to type".split()
+    {"and", "chain", "family", "for", "gene", "homolog", "homologue", "isoform"}
+    | {"member", "of", "precursor", "protein", "subunit", "the", "to", "type"}
 )
-_WORDY = regex.compile(r" |[a-z]{4}|[^\x00-\x7f]")
-_ASIDE = regex.compile(r" \([^()]*\)")
+_DROPPED = FILLER_WORDS | {"."}
+_WORDY = re.compile(r" |[a-z]{4}|[^\x00-\x7f]")
+_ASIDE = re.compile(r" \([^()]*\)")
+
+_TO_ASCII = str.maketrans(
+    dict.fromkeys("‐‑‒–—−′’\u00a0\u2009", " ")
+    | dict.fromkeys(INVISIBLE, "")
+    | {character: f" {greek.word} " for greek in GREEK for character in greek.characters}
+)
+_CASE_CHANGE = re.compile(r"[A-Z]{2}(?=[a-z]{2})|[a-z]{2}(?=[A-Z]{2})")
+_TOKEN = re.compile(r"[a-z]+|[0-9.]+")
+_LONG_GREEK = {greek.word: greek.letter for greek in GREEK if len(greek.word) > 3}
+_ANY_LONG_GREEK = re.compile("|".join(_LONG_GREEK))
+_SHORT_GREEK = {greek.word: greek.letter for greek in GREEK if greek.word not in _LONG_GREEK}
+_ARABIC = {roman: str(number) for number, roman in enumerate(ROMAN, 1)}
+_REWRITTEN = frozenset(_SHORT_GREEK | _ARABIC)
+_BETWEEN_NUMBERS = re.compile(r"[ .](?<=[0-9].)[ .]*(?=[0-9])")
+
+Tokens = list[str]
 
 
+def name_tokens(name: str) -> Tokens:
+    """The paper's tokens, with its equivalences applied: IL-I alpha gives il, 1, a."""
+    return _recent_tokens(name)[0].copy()
+
+
+def name_key(name: str) -> str:
+    """The tokens joined, so that TNFa, TNF-alpha and TNF-α share a key."""
+    return _join(_recent_tokens(name)[0])
+
+
+def plain_key(name: str) -> str:
+    """As `name_key`, but Roman numerals stay letters: Bcl-x is BclX and not BCL10."""
+    return _join(_recent_tokens(name)[1])
+
+
+def word_key(name: str) -> str:
+    """Free of order, plurals and filler words: "alpha2 integrins" equals "integrin subunit alpha 2"."""
+    return _bag(_recent_tokens(name)[0])
+
+
+def index_keys(name: str) -> list[str]:
+    """Every key under which a lexicon stores the name."""
+    tokens, plain = _recent_tokens(name)
+    keys = [_join(tokens)]
+    if plain is not tokens:
+        keys.append(_join(plain))
+    if _WORDY.search(name):
+        keys.append(_bag(tokens))
+        if " (" in name:
+            keys.append(word_key(_ASIDE.sub("", name)))
+    return [key for key in dict.fromkeys(keys) if key]
+
+
+def tokens_by_rules(name: str) -> tuple[Tokens, Tokens]:
+    """The tokens with Roman numerals as numbers, and with them left as letters."""
+    plain = _compile(GREEK_LETTERS)(_compile(SPLITTING)(name).lower())
+    return _compile(NUMERALS)(plain).split(), plain.split()
+
+
+def join_by_rules(tokens: Tokens) -> str:
+    return _compile(JOINING)(" ".join(tokens))
+
+
+@cache
 def _compile(rules: Sequence[Rule]) -> Callable[[str], str]:
+    import regex
+
     steps = [(regex.compile(rule.pattern), rule.replacement) for rule in rules]
 
     def apply(text: str) -> str:
@@ -24,34 +92,30 @@ def _compile(rules: Sequence[Rule]) -> Callable[[str], str]:
     return apply
 
 
-_split, _greek, _numerals, _join = map(_compile, (SPLITTING, GREEK_LETTERS, NUMERALS, JOINING))
+# Callers ask for several keys of one name in a row.
+@lru_cache(maxsize=4096)
+def _recent_tokens(name: str) -> tuple[Tokens, Tokens]:
+    text = name if name.isascii() else name.translate(_TO_ASCII)
+    if not text.isascii():
+        return tokens_by_rules(name)
+    if not (text.islower() or text.isupper()) and _CASE_CHANGE.search(text):
+        text = _CASE_CHANGE.sub(r"\g<0> ", text)
+    text = text.lower()
+    if _ANY_LONG_GREEK.search(text):
+        for word, letter in _LONG_GREEK.items():
+            text = text.replace(word, letter)
+    tokens = _TOKEN.findall(text)
+    if _REWRITTEN.isdisjoint(tokens):
+        return tokens, tokens
+    plain = [_SHORT_GREEK.get(token, token) for token in tokens]
+    return [_ARABIC.get(token, token) for token in plain], plain
 
 
-def name_tokens(name: str) -> list[str]:
-    """The paper's tokens, with its equivalences applied: IL-I alpha gives il, 1, a."""
-    return _numerals(_greek(_split(name).lower())).split()
+def _join(tokens: Tokens) -> str:
+    return _BETWEEN_NUMBERS.sub("_", " ".join(tokens)).replace(" ", "").replace(".", "")
 
 
-def name_key(name: str) -> str:
-    """The tokens joined, so that TNFa, TNF-alpha and TNF-α share a key."""
-    return _join(_numerals(_greek(_split(name).lower())))
-
-
-def plain_key(name: str) -> str:
-    """As `name_key`, but Roman numerals stay letters: Bcl-x is BclX and not BCL10."""
-    return _join(_greek(_split(name).lower()))
-
-
-def word_key(name: str) -> str:
-    """Free of order, plurals and filler words: "alpha2 integrins" equals "integrin subunit alpha 2"."""
-    words = (token[:-1] if len(token) > 4 and token[-1] == "s" else token for token in name_tokens(name))
-    kept = sorted(word for word in words if word not in FILLER_WORDS and word != ".")
+def _bag(tokens: Tokens) -> str:
+    words = [token[:-1] if token[-1] == "s" and len(token) > 4 else token for token in tokens]
+    kept = sorted([word for word in words if word not in _DROPPED])
     return "~" + " ".join(kept) if kept else ""
-
-
-def index_keys(name: str) -> list[str]:
-    """Every key under which a lexicon stores the name."""
-    keys = [name_key(name), plain_key(name)]
-    if _WORDY.search(name):
-        keys += [word_key(name), word_key(_ASIDE.sub("", name))]
-    return [key for key in dict.fromkeys(keys) if key]

@@ -36,10 +36,11 @@ GREEK = (
     Greek("pi", "πΠ", "p"),
 )
 ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii")
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 
 # Kuo et al., Table 2, after spelling out Greek characters. Its rule 3 is read as "all but letters, digits and dots".
 SPLITTING = (
-    Rule("invisible", "[\u00ad\u200b\u200c\u200d\u2060\ufeff]", ""),
+    Rule("invisible", f"[{INVISIBLE}]", ""),
     *(Rule(f"spell_{greek.word}", f"[{greek.characters}]", f" {greek.word} ") for greek in GREEK),
     Rule("rule_1", r"([A-Z]{2})([a-z]{2})", r"\1 \2"),
     Rule("rule_2", r"([a-z]{2})([A-Z]{2})", r"\1 \2"),
