@@ -20,34 +20,42 @@ class Abbreviation(NamedTuple):
 LONGEST_SHORT_FORM = 12
 LOOK_BACK = 160
 INNER_LETTER_COST, SKIPPED_WORD_COST, SKIPPED_STOP_WORD_COST, WORST_COST = 1.0, 1.2, 0.3, 99.0
-MOST_SKIPPED_WORDS = 3
+MOST_SKIPPED_WORDS = 2
 
-_STOP_WORDS = frozenset("a an and as at by for from in of on or the to with".split())
-_CLAUSE_WORDS = frozenset("are been had has have is than that was we were which".split())
+_STOP_WORDS = frozenset(
+    ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
+)
+_CLAUSE_WORDS = frozenset(["are", "been", "had", "has", "have", "is", "than", "that", "was", "we", "were", "which"])
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SPELLINGS = str.maketrans({character: greek.letter for greek in GREEK for character in greek.characters})
 _NUMBERS = {
     **{roman: str(number) for number, roman in enumerate(ROMAN, 1)},
-    **{word: str(number) for number, word in enumerate("one two three four five six seven eight nine".split(), 1)},
+    **{word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)},
 }
-_INSIDE = r"(?:[^()\[\]]|\([^()]{1,20}\)|\[[^\[\]]{1,20}\]){1,200}"
+_INSIDE = r"(?:[^()\[\]]{1,200}+|\([^()]{1,20}\)|\[[^\[\]]{1,20}\]){1,7}+"
 _BRACKETS = re.compile(rf"[(\[](?<=\s.)(?=({_INSIDE})[)\]])")
 _REMARK = re.compile(r"[;,:]\s")
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_CLAUSE_END = re.compile(r"(?s).*(?:[;:=]\s|\s[(\[](?![^()\[\]]*[)\]]))")
+_CLAUSE_END = re.compile(r"[;:=]\s")
 _NOT_SHORT = re.compile(
     r"[IVX]+|i{1,3}|iv|vi{0,3}|e\.g\.?|i\.e\.?|[\d.,-]+ ?[a-z]*|\S+ \d+\.\d+|(?:[Ff]ig|Table|see|and|or|in)\b.*"
 )
-_SIGNS = re.compile(r"[=<>%±≤≥]|\+/-")
+_WORDY = re.compile(r"(?=.*?[^\W\d])[^=<>%±≤≥]+", re.DOTALL)
 
 
 def find_abbreviations(text: str, sentences: Sequence[Span]) -> list[Abbreviation]:
     """The definitions in the order of the text. None crosses a sentence's ends."""
     found = []
     for start, end in sentences:
+        if text.find("(", start, end) < 0 and text.find("[", start, end) < 0:
+            continue
         for brackets in _BRACKETS.finditer(text, start, end):
-            before = _trim(text, max(start, brackets.start() - LOOK_BACK), brackets.start())
             remark = _REMARK.search(text, *brackets.span(1))
-            inside = _trim(text, brackets.start(1), remark.start() if remark else brackets.end(1))
+            stop = remark.start() if remark else brackets.end(1)
+            if not _WORDY.fullmatch(text, brackets.start(1), stop):
+                continue
+            before = _trim(text, max(start, brackets.start() - LOOK_BACK), brackets.start())
+            inside = _trim(text, brackets.start(1), stop)
             if pair := _short_inside(text, before, inside) or _long_inside(text, before, inside):
                 found.append(pair)
     return found
@@ -57,9 +65,10 @@ def _short_inside(text: str, before: Span, inside: Span) -> Abbreviation | None:
     short = text[inside.start : inside.end]
     if not _is_short_form(short):
         return None
-    clause = _CLAUSE_END.match(text, *before)
-    start = _long_form_start(short, text, clause.end() if clause else before.start, before.end)
-    return None if start is None else Abbreviation(inside, Span(start, before.end))
+    start = _long_form_start(short, text, *before)
+    if start is None or _CLAUSE_END.search(text, start, before.end):
+        return None
+    return Abbreviation(inside, Span(start, before.end))
 
 
 def _long_inside(text: str, before: Span, inside: Span) -> Abbreviation | None:
@@ -68,7 +77,7 @@ def _long_inside(text: str, before: Span, inside: Span) -> Abbreviation | None:
     short = last_words[-1] if last_words else ""
     if short[1:] == short[1:].lower() and short.isalpha():
         return None
-    if not _is_short_form(short) or _SIGNS.search(long) or long == long.upper():
+    if not _is_short_form(short) or long == long.upper():
         return None
     if _long_form_start(short, text, *inside) != inside.start:
         return None
@@ -77,7 +86,7 @@ def _long_inside(text: str, before: Span, inside: Span) -> Abbreviation | None:
 
 def _is_short_form(short: str) -> bool:
     letters = sum(map(str.isalnum, short))
-    if not 0 < letters <= LONGEST_SHORT_FORM or short.count(" ") > 2 or _SIGNS.search(short):
+    if not 0 < letters <= LONGEST_SHORT_FORM or short.count(" ") > 2:
         return False
     if short == short.lower() and (letters > 6 or " " in short or letters == 1):
         return False
@@ -86,23 +95,28 @@ def _is_short_form(short: str) -> bool:
 
 def _long_form_start(short: str, text: str, start: int, end: int) -> int | None:
     letters = "".join(filter(str.isalnum, short)).translate(_SPELLINGS).lower()
-    found = list(_WORD.finditer(text, start, end))[-min(len(letters) + 6, 2 * len(letters) + 2) :]
-    words = [word[0].lower() if word[0].isascii() else word[0].translate(_SPELLINGS).lower() for word in found]
+    most = min(len(letters) + 6, 2 * len(letters) + 2)
+    near = text[start:end].rsplit(None, most)[-most:]
+    found = _WORD.findall(" ".join(near))[-most:]
+    words = [word.lower() if word.isascii() else word.translate(_SPELLINGS).lower() for word in found]
     if len(letters) == 1:
         first = len(words) - 1 if words and words[-1][0] == letters and len(words[-1]) > 2 else None
     else:
         first = _first_word(letters, words)
     if first is None:
         return None
-    begin = _widen(text, start, found[first].start(), end)
+    begin = end
+    for word in reversed(found[first:]):
+        begin = text.rindex(word, start, begin)
+    begin = _widen(text, start, begin, end)
     long = text[begin:end]
-    if len(long) < len(short) + 2 or short in long.split() or not _balanced(long):
+    if len(long) < len(short) + 2 or short.strip("[]") in long.split() or not _balanced(long) or _opens_aside(long):
         return None
     return begin
 
 
 def _first_word(letters: str, words: list[str]) -> int | None:
-    """Where the cheapest alignment starts. Failing any, numbers may be spelled out or stand elsewhere."""
+    """Where the cheapest alignment starts. Failing any, numbers may be spelled out, and initials shuffled."""
     if "".join([word[0] for word in words[-len(letters) :]]) == letters and words[-len(letters)] not in _STOP_WORDS:
         return len(words) - len(letters)
     first = _cheapest(letters, words)
@@ -116,19 +130,33 @@ def _first_word(letters: str, words: list[str]) -> int | None:
                 return None
     if first is None and len(letters) > 2 and letters[-1] == "s":
         first = _cheapest(letters[:-1], words)
+    if first is None and len(letters) > 2:
+        first = _shuffled_initials(letters, words)
     return first
 
 
+def _shuffled_initials(letters: str, words: list[str]) -> int | None:
+    content = [place for place, word in enumerate(words) if word not in _STOP_WORDS][-len(letters) :]
+    return content[0] if sorted(words[place][0] for place in content) == sorted(letters) else None
+
+
 def _cheapest(letters: str, words: list[str]) -> int | None:
-    best, least = None, WORST_COST
+    starts = []
     for first in range(len(words) - 1, -1, -1):
         word = words[first]
         if word in _CLAUSE_WORDS:
             break
         if word[0] == letters[0] and (word not in _STOP_WORDS or word == "a") and _spells(letters, words[first:]):
-            cost = _alignment_cost(letters, words[first:])
-            if cost < least:
-                best, least = first, cost
+            starts.append(first)
+    if len(starts) == 1 and len(words) - starts[0] <= MOST_SKIPPED_WORDS + 1:
+        return starts[0]
+    best, least = None, WORST_COST
+    for first in starts:
+        # Words beyond one for each letter must be skipped.
+        if (len(words) - first - len(letters)) * SKIPPED_STOP_WORD_COST >= least:
+            break
+        if (cost := _alignment_cost(letters, words[first:])) < least:
+            best, least = first, cost
     return best
 
 
@@ -169,6 +197,10 @@ def _widen(text: str, limit: int, start: int, end: int) -> int:
     lead = text[edge:start]
     is_locant = any(map(str.isdigit, lead)) and sum(map(str.isalpha, lead)) < 2
     return edge if (is_locant or not _balanced(text[start:end])) and _balanced(text[edge:end]) else start
+
+
+def _opens_aside(long: str) -> bool:
+    return long[0] in "([" and long.split()[0].rstrip(",")[-1] in ")]"
 
 
 def _balanced(text: str) -> bool:
