@@ -154,8 +154,8 @@ class Taxonomy:
         raise UnknownSpeciesError(f"unknown species {name!r}; {self._advice(name.lower())}")
 
     def _meanings(self, name: str) -> Iterator[int]:
-        if name in COMMON_NAMES:
-            yield COMMON_NAMES[name]
+        if common := COMMON_NAMES.get(name) or USUAL_SPECIES.get(name.title()):
+            yield common
         classes: tuple[NameClass, ...] = ("scientific", "common", "synonym", "acronym")
         for name_class in classes if name else ():
             lines, tax_ids = self.names(name_class)
