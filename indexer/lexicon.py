@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -81,6 +82,20 @@ class IndexInfo:
     dates: Mapping[int, str]
     sources: tuple[Source, ...]
     fingerprint: str
+
+    def to_json(self) -> str:
+        taxa = [{"tax_id": tax_id, "genes": genes, "date": self.dates[tax_id]} for tax_id, genes in self.genes.items()]
+        sources = [source._asdict() for source in self.sources]
+        counts = {"format_version": self.format_version, "fingerprint": self.fingerprint, "names": self.names}
+        return json.dumps({**counts, "taxa": taxa, "sources": sources})
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> IndexInfo:
+        stored = json.loads(text)
+        genes = {taxon["tax_id"]: taxon["genes"] for taxon in stored["taxa"]}
+        dates = {taxon["tax_id"]: taxon["date"] for taxon in stored["taxa"]}
+        sources = tuple(Source(**source) for source in stored["sources"])
+        return cls(stored["format_version"], genes, stored["names"], dates, sources, stored["fingerprint"])
 
 
 class Lexicon(Protocol):
