@@ -1,0 +1,1 @@
+"""The embedded back end: an index in one SQLite file."""
