@@ -2,13 +2,17 @@
 
 import re
 from functools import lru_cache
+from itertools import compress
 from typing import Literal
 
 from species.cell_lines import CELL_LINES, DOUBTFUL_CELL_LINES, spellings
 from species.taxonomy import NameClass, Taxonomy
 from species.words import ACRONYMS, COMMON_NAMES, IMPLIED_WORDS, MOUSE_STRAINS, ORDINARY_WORDS, USUAL_SPECIES, by_word
 
-Source = Literal["latin", "genus", "common", "implied", "acronym", "strain", "cell_line", "doubtful_cell_line"]
+# A rare word is a one-word common name that only the taxonomy has; with a capital it is mostly a surname.
+Source = Literal[
+    "latin", "genus", "common", "rare_word", "implied", "acronym", "strain", "cell_line", "doubtful_cell_line"
+]
 
 SHORTEST_LONE_WORD = 5
 VIRUS_ACRONYM = re.compile(r"[A-Z][A-Za-z]{2,}V(?:-?\d)?")
@@ -44,10 +48,10 @@ class SpeciesDictionary:
             self._latin.pop(word, None)
             self._common.pop(word, None)
 
-        keys = [*self._latin, *self._common, *self._listed]
-        self.first_words = frozenset([key.partition(" ")[0] for key in keys])
-        self.first_pairs = frozenset([" ".join(key.split(" ", 2)[:2]) for key in keys if key.count(" ") > 1])
-        self.keys = frozenset(keys)
+        lines = "\n".join(["", *self._latin, *self._common, *self._listed])
+        self.first_words = frozenset(re.findall(r"\n([^ \n]+)", lines))
+        self.first_pairs = frozenset(re.findall(r"\n([^ \n]++ [^ \n]++) ", lines))
+        self.keys = frozenset(self._latin).union(self._common, self._listed)
         names, tax_ids = taxonomy.names("cell_line")
         self.added_cell_lines = dict(zip(names.split("\n"), tax_ids, strict=False))
         self.species_with_epithet = lru_cache(maxsize=4096)(self._species_with_epithet)
@@ -63,7 +67,9 @@ class SpeciesDictionary:
         if (tax_id := self._latin.get(key)) and " " in key:
             return tax_id, "latin"
         if common := self._common.get(key):
-            return self._taxonomy.usual_species(common), "common"
+            return self._taxonomy.usual_species(common), "common" if " " in key or self._taxonomy.has_genes(
+                common
+            ) else "rare_word"
         return (tax_id, "genus") if tax_id else None
 
     def _taxonomy_names(self, name_class: NameClass) -> dict[str, int]:
@@ -71,8 +77,8 @@ class SpeciesDictionary:
         lines, tax_ids = self._taxonomy.names(name_class)
         keys, genes = _keys(lines), self._taxonomy.genes
         names = dict(zip(reversed(keys), reversed(tax_ids), strict=False))
-        if len(names) < len(keys):
-            names.update(pair for pair in zip(reversed(keys), reversed(tax_ids), strict=True) if pair[1] in genes)
+        indexed = list(compress(zip(keys, tax_ids, strict=False), map(genes.__contains__, tax_ids)))
+        names.update(reversed(indexed))
         return names
 
     def _add_tables(self) -> None:

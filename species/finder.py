@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress, count
 
 from species.cell_lines import CELL_KINDS
 from species.dictionary import Source, SpeciesDictionary, fold
 from species.mentions import Kind, SpeciesMention
 from species.reagents import is_reagent
 from species.taxonomy import Taxonomy
-from species.words import USUAL_SPECIES
+from species.words import ALSO_SYMBOLS_OR_SURNAMES, USUAL_SPECIES
 
 MOST_WORDS = 8
 MOST_CHARACTERS = 100
@@ -17,6 +18,7 @@ SHORTEST_CAPITALISED_WORD = 5
 KINDS: dict[Source, Kind] = {
     "latin": "name",
     "common": "name",
+    "rare_word": "name",
     "acronym": "name",
     "genus": "genus",
     "implied": "implied",
@@ -62,29 +64,33 @@ class SpeciesFinder:
 
     def _names(self, text: str) -> Iterator[SpeciesMention]:
         folded = f" {fold(text)} "
-        keys, first_pairs = self._dictionary.keys, self._dictionary.first_pairs
-        start = done = -1
-        for word in filter(self._dictionary.first_words.__contains__, folded.split()):
-            start = folded.find(f" {word} ", start + 1)
-            ahead = folded[start : start + MOST_CHARACTERS]
-            pair = " ".join(ahead.split(None, 2)[:2])
-            most = MOST_WORDS if pair in first_pairs else 2 if pair in keys else 1 if word in keys else 0
-            if most and start >= done and (mention := self._longest(text, start, ahead, most)):
+        words = [*folded.split(), ""]
+        known = self._dictionary
+        start = counted = done = 0
+        for row in compress(count(), map(known.first_words.__contains__, words)):
+            word = words[row]
+            pair = f"{word} {words[row + 1]}"
+            most = MOST_WORDS if pair in known.first_pairs else 2 if pair in known.keys else int(word in known.keys)
+            if not most:
+                continue
+            # Offsets are worked out only for the few words that get this far.
+            for _ in range(words[counted : row + 1].count(word)):
+                start = folded.index(f" {word} ", start) + 1
+            counted = row + 1
+            if start > done and (mention := self._longest(text, folded, start - 1, words[row : row + most])):
                 done = mention.end
                 yield mention
 
-    def _longest(self, text: str, start: int, ahead: str, most: int) -> SpeciesMention | None:
-        words = ahead.split(None, most)[:most]
-        for count in range(len(words), 0, -1):
-            if (key := " ".join(words[:count])) not in self._dictionary.keys:
+    def _longest(self, text: str, folded: str, start: int, words: list[str]) -> SpeciesMention | None:
+        for size in range(len(words), 0, -1):
+            if (key := " ".join(words[:size])) not in self._dictionary.keys:
                 continue
-            length = 0
-            for word in words[:count]:
-                length = ahead.index(word, length) + len(word)
-            end = start + length - 1
+            end = start
+            for word in words[:size]:
+                end = folded.index(word, end + 1) + len(word) - 1
             written = text[start:end]
             meaning = self._dictionary.look_up(key, written)
-            if meaning and not (count > 1 and BREAK.search(written)) and _fits(text, start, end, meaning[1]):
+            if meaning and not (size > 1 and BREAK.search(written)) and _fits(text, start, end, meaning[1]):
                 return SpeciesMention(start, end, written, meaning[0], KINDS[meaning[1]])
         return None
 
@@ -121,7 +127,7 @@ class SpeciesFinder:
             defined[1]: mention.tax_id
             for mention in found
             if " " in mention.text and mention.kind == "name" and (defined := DEFINITION.match(text, mention.end))
-            if defined[1][0] == mention.text[0].upper()
+            if _abbreviates(defined[1], mention.text)
         }
         if acronyms:
             for use in re.finditer(rf"\b(?:{'|'.join(sorted(acronyms, reverse=True))})\b", text):
@@ -138,6 +144,13 @@ class SpeciesFinder:
                         yield SpeciesMention(end - len(name), end, name, lines[name], "cell_line")
 
 
+def _abbreviates(acronym: str, name: str) -> bool:
+    """A gene's symbol often follows its species in brackets, but has letters that the name lacks."""
+    letters, rest = re.sub(r"[^a-z]", "", acronym.lower()), iter(name.lower())
+    in_order = letters[0] == name[0].lower() and all(letter in rest for letter in letters)
+    return in_order and len(letters) <= len(fold(name).split()) + 1
+
+
 def _fits(text: str, start: int, end: int, source: Source) -> bool:
     """Whether the case of a name and the words beside it allow the meaning that the dictionary gave."""
     written = text[start:end]
@@ -145,14 +158,16 @@ def _fits(text: str, start: int, end: int, source: Source) -> bool:
         return bool(CELL_AFTER.match(text, end) or CELL_BEFORE.search(text, max(start - MOST_CHARACTERS, 0), start))
     if source == "genus":
         return written.istitle() or written.title() in USUAL_SPECIES
+    if source == "rare_word":
+        return written.islower()
     if source not in ("common", "implied"):
         return True
     if OTHER_SENSE.match(text, start):
         return False
     if written.isupper() and len(written) < SHORTEST_CAPITALISED_WORD:
-        # "MICE" and "CAT" are genes, unless the whole phrase is in capitals.
-        beside = [CAPITALS_BEFORE.search(text, max(start - 30, 0), start), CAPITALS_AFTER.match(text, end)]
-        return all(beside) if written in ("CAT", "MEN", "PIG", "MAN", "PEA", "HEN") else any(beside)
-    if written in ("Cat", "Man", "Men", "Pig", "Hen", "Pea", "Lamb", "Child", "Cotton"):
+        # MICE is a gene too, unless the whole phrase is in capitals.
+        beside = CAPITALS_BEFORE.search(text, max(start - 30, 0), start) or CAPITALS_AFTER.match(text, end)
+        return bool(beside) and written.lower() not in ALSO_SYMBOLS_OR_SURNAMES
+    if not written.islower() and written.lower() in ALSO_SYMBOLS_OR_SURNAMES:
         return False
     return not written.isalpha() or written.isupper() or written[1:].islower()

@@ -41,7 +41,7 @@ FIRST_LINES = {
     "cellosaurus": r"ID   \S|[\s-]*CALIPHO group",
     "linnaeus": r"#species id\t|species:ncbi:\d+\t",
 }
-UNNAMED = re.compile(r'\b(?:sp|cf|aff)\. |^(?:un(?:cultured|classified|identified)|environmental) |, \d{4}|["\[]')
+UNNAMED = re.compile(r'\b(?:sp|cf|aff)\.|^(?:un(?:cultured|classified|identified)|environmental) |, \d{4}|["\[]')
 CELL_SUFFIX = re.compile(r" cell(?:s|-?lines?)?$")
 READ_ERRORS = (OSError, EOFError, UnicodeError, zlib.error, tarfile.TarError)
 
@@ -111,6 +111,11 @@ def _rows(path: Path, member: str | None = None) -> Iterator[Iterator[Row]]:
         raise TaxonomyError(f"{path}: cannot be read ({error})") from error
     except (ValueError, IndexError) as error:
         raise TaxonomyError(f"{path}: line {number} of {member or 'the file'} is malformed ({error})") from error
+
+
+def _is_stray_synonym(name: TaxonName) -> bool:
+    """Most synonyms only add a strain or an author to a name that is found without them."""
+    return name.name_class == "synonym" and not re.fullmatch(r"\w+ [a-z]+|.*(?:virus|phage).{0,8}", name.name)
 
 
 class _Builder:
@@ -215,7 +220,7 @@ class _Builder:
                     if former := self._scientific.get(tax_id):
                         self._names.add(TaxonName(former, tax_id, "synonym"))
                     self._scientific[tax_id] = row.name
-                elif not UNNAMED.search(row.name):
+                elif not UNNAMED.search(row.name) and (tax_id in wanted or not _is_stray_synonym(row)):
                     self._names.add(row)
 
     def _read_cell_table(self, rows: Iterator[Row]) -> None:

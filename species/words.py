@@ -67,10 +67,12 @@ ACRONYMS = by_word(
         12721: "HIV", 11676: "HIV-1", 11709: "HIV-2", 11723: "SIV", 10407: "HBV", 11103: "HCV", 10376: "EBV",
         10359: "HCMV, CMV", 10633: "SV40", 10566: "HPV", 333760: "HPV16", 333761: "HPV18", 10298: "HSV-1",
         10310: "HSV-2", 37296: "KSHV", 11908: "HTLV-1, HTLV-I", 11276: "VSV", 10335: "VZV", 11757: "MMTV",
-        694009: "SARS-CoV", 2697049: "SARS-CoV-2", 64320: "ZIKV", 12637: "DENV", 11320: "H1N1, H3N2, H5N1",
-        1773: "Mtb", 1280: "MRSA",
+        694009: "SARS-CoV", 2697049: "SARS-CoV-2", 64320: "ZIKV", 12637: "DENV", 1773: "Mtb, M.tb",
     }
 )  # fmt: skip
+
+# These name a species only in lower case.
+ALSO_SYMBOLS_OR_SURNAMES = frozenset({"cat", "men", "man", "pig", "hen", "pea", "lamb", "child", "cotton", "salmon"})
 
 # Names of genera and common names in NCBI Taxonomy that are far more often ordinary words, places or people.
 ORDINARY_WORDS = frozenset(
@@ -81,5 +83,6 @@ ORDINARY_WORDS = frozenset(
     tiger mole moles sole soles drill drills ass asses rape scales scale seals dates pilot pilots manta gemma
     bacillus bacteria lens thymus areas delta alpha sigma helix nasa pinna lamina fossa sinus scleroderma ataxia
     purpura glomus dialysis stoma syrinx retina cornea aorta ileum caecum fovea tibia planum tuber
-    beaver wells whiting weaver weavers hedgehog hedgehogs snail snails slug slugs dachshund""".split()  # noqa: SIM905
-)
+    beaver wells whiting weaver weavers hedgehog hedgehogs snail snails slug slugs dachshund comet comets cardinal
+    twister tetra cline clines mates midge adder adders fisher graze skate slider sliders""".split()  # noqa: SIM905
+) | {"desert hedgehog", "indian hedgehog"}
