@@ -1,6 +1,7 @@
 """The identifier column of annotated corpora, in its many spellings."""
 
 import re
+from collections.abc import Iterable
 
 _TAXON = re.compile(r"\((?:tax|species):(\d+)\)", re.IGNORECASE)
 _NUMBER = re.compile(r"(?<![-\w])\d+")
@@ -12,3 +13,8 @@ def gene_ids(identifier: str) -> list[int]:
 
 def tax_ids(identifier: str) -> list[int]:
     return [int(number) for number in _TAXON.findall(identifier)]
+
+
+def spell_ids(ids: Iterable[int]) -> str:
+    """As PubTator spells several IDs, and none."""
+    return ";".join(map(str, dict.fromkeys(ids))) or "-"

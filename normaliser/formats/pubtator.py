@@ -13,12 +13,12 @@ from normaliser.formats.sections import section_of_label
 log = logging.getLogger(__name__)
 
 TEXT_LINE = re.compile(r"([^|\t]+)\|([^|\t]+)\|(.*)", re.DOTALL)
-_ID = re.compile(r"[^|\t]*")
 
 
 class PubTatorSource(NamedTuple):
-    """The lines as they came: one for each of the document's annotations, and its relations."""
+    """The lines as they came: the text's, one for each of the document's annotations, and its relations."""
 
+    texts: tuple[str, ...]
     annotations: tuple[str, ...]
     relations: tuple[str, ...]
 
@@ -46,11 +46,11 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]
     current, after_blank = "", True
     block: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
-        line = line.rstrip("\r\n")
+        line = line.rstrip("\r\n").lstrip("\ufeff")
         if not line.strip():
             after_blank = True
             continue
-        identifier = line[: _ID.match(line).end()].strip()  # type: ignore[union-attr]
+        identifier = line.partition("\t")[0].partition("|")[0].strip()
         text = TEXT_LINE.match(line)
         if (text and text[2] == "t") or (identifier != current and (text or after_blank)):
             if block:
@@ -63,10 +63,11 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]
 
 
 def _document(identifier: str, block: list[tuple[int, str]], misquoted: list[str]) -> Document:
-    parts, rows = [], []
+    parts, texts, rows = [], [], []
     for number, line in block:
         if found := TEXT_LINE.match(line):
             parts.append((section_of_label(found[2]) or "body", found[3]))
+            texts.append(line)
         elif line.count("\t") >= 3 and line.partition("\t")[0].strip() == identifier:
             rows.append((number, line))
         else:
@@ -86,5 +87,5 @@ def _document(identifier: str, block: list[tuple[int, str]], misquoted: list[str
             misquoted.append(identifier)
         annotations.append(Annotation(int(start), int(end), kind.strip(), gene_ids.strip()))
         annotation_lines.append(line)
-    source = PubTatorSource(tuple(annotation_lines), tuple(relations))
+    source = PubTatorSource(tuple(texts), tuple(annotation_lines), tuple(relations))
     return Document(identifier, text, passages, tuple(annotations), source=source)

@@ -34,15 +34,21 @@ _LABELS = {section: section for section in SECTIONS} | {
 _HEADINGS = tuple(
     (re.compile(pattern), section)
     for pattern, section in (
+        (r"abstract$", "abstract"),
+        (r"(figure (legends|captions)|legends to figures)$", "figure"),
+        (r"tables$", "table"),
         (r"(results?|findings|cases|case (report|presentation|description)s?)\b", "results"),
         (r"(intro|introduction|background)\b", "introduction"),
         (r"(general )?(discussion|conclusions?|concluding|summary|perspectives?|outlook)\b", "discussion"),
         (r"(methods?|methodology|materials?|subjects|experimental( procedures?| section| design)?)$", "methods"),
         (r"(methods?|materials?|patients|subjects) (and|summary|details)\b|materials? methods?", "methods"),
         (r"((\w+ ){1,3}and|star|online|supplementa\w+|experimental) methods?$", "methods"),
-        (r"(references?|bibliography|literature cited)( and notes)?$", "references"),
-        (r"(acknowledge?ments?|funding|supplementary|supporting information|(list of )?abbreviations)\b", "back"),
-        (r"(authors? (s )?contributions?|competing interests?|conflicts? of interests?)\b", "back"),
+        (r"(references?|refs|bibliography|literature cited)( and notes)?$", "references"),
+        (r"(acknowledge?ments?|funding|supplementary|supporting information|additional (files|information))\b", "back"),
+        (
+            r"(authors? (s )?contributions?|competing interests?|conflicts? of interests?|(list of )?abbreviations)\b",
+            "back",
+        ),
     )
 )
 

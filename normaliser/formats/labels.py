@@ -1,0 +1,42 @@
+"""How results are worded for people, with no index at hand."""
+
+_COMMON_NAMES = {
+    3702: "Arabidopsis",
+    6239: "C. elegans",
+    7227: "fruit fly",
+    7955: "zebrafish",
+    8355: "X. laevis",
+    8364: "X. tropicalis",
+    9031: "chicken",
+    9544: "rhesus macaque",
+    9598: "chimpanzee",
+    9606: "human",
+    9615: "dog",
+    9823: "pig",
+    9913: "cattle",
+    9986: "rabbit",
+    10090: "mouse",
+    10116: "rat",
+    **dict.fromkeys((562, 511145), "E. coli"),
+    **dict.fromkeys((4896, 284812), "S. pombe"),
+    **dict.fromkeys((4932, 559292), "S. cerevisiae"),
+}
+_COLUMNS = {
+    "authority_symbol": "official symbol",
+    "authority_name": "official name",
+    "previous_symbol": "former symbol",
+    "user": "your synonym",
+    "xref": "cross-reference",
+}
+
+
+def species_label(tax_id: int) -> str:
+    return _COMMON_NAMES.get(tax_id, f"taxon {tax_id}")
+
+
+def column_label(column: str) -> str:
+    return _COLUMNS.get(column, column.replace("_", " "))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
