@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from indexer.opening import open_lexicon
 from normaliser.documents import SECTIONS, Document
@@ -16,6 +16,8 @@ from normaliser.results import Result
 from normaliser.stages import Method, Options
 
 if TYPE_CHECKING:
+    from normaliser.lookup.answers import Answer
+    from normaliser.lookup.records import GeneRecord
     from species.finder import SpeciesFinder
 
 BATCH_CHARACTERS = 200_000
@@ -105,6 +107,56 @@ class Normaliser:
             keep_hits=keep_hits,
         )
         return self._stream([texts] if isinstance(texts, str) else texts, options)
+
+    def query(
+        self,
+        name: str | int,
+        *,
+        species: str | int | None = None,
+        chromosome: str | int | None = None,
+        top: int | None = None,
+        explain: bool = False,
+    ) -> Answer:
+        """Look up one name or identifier. The options are those of `query_many`."""
+        [answer] = self.query_many([name], species=species, chromosome=chromosome, top=top, explain=explain)
+        return answer
+
+    def query_many(
+        self,
+        names: Iterable[str | int],
+        *,
+        species: str | int | None = None,
+        chromosome: str | int | None = None,
+        top: int | None = None,
+        explain: bool = False,
+    ) -> Iterator[Answer]:
+        """Stream an answer for each name or identifier, in order, with at most `top` genes.
+
+        With no `species`, each name is taken as human, unless it is written as another species writes it.
+        `chromosome` prefers the genes on it. `explain` adds the tokens, the pattern and every hit.
+        """
+        from normaliser.lookup.queries import query_many
+
+        tax_id, method = self._tax_id(species), self._method_name
+        return query_many(self._lexicon, names, tax_id, chromosome=chromosome, top=top, explain=explain, method=method)
+
+    def map_names(
+        self, names: Iterable[object], *, species: str | int | None = None, chromosomes: Iterable[object] | None = None
+    ) -> Any:
+        """Clean a column of genes as `genepin map` does, with one row out for each row in.
+
+        A pandas column or index gives a data frame with the same index; anything else, a list of `MappedName`.
+        With no `species`, the names suggest one for the whole column. `chromosomes` has a hint for each name.
+        """
+        from normaliser.tables.mapping import map_names
+
+        return map_names(self._lexicon, names, self._tax_id(species), chromosomes)
+
+    def gene(self, gene_id: int | str) -> GeneRecord | None:
+        """A gene with its names and orthologues, or None if it is not indexed. A retired ID gives its successor."""
+        from normaliser.lookup.records import find_gene
+
+        return find_gene(self._lexicon, gene_id)
 
     def close(self) -> None:
         self._lexicon.close()

@@ -56,7 +56,7 @@ def read_table(file: IO[bytes], name: str, *, sheet: str | None = None, encoding
     if sheet is not None:
         raise GenepinError(f"{name}: only an XLSX file has sheets")
     csv.field_size_limit(LONGEST_CELL)
-    lines = _lines(file, name, encoding)
+    lines = text_lines(file, name, encoding)
     sample = list(islice(lines, SAMPLE_ROWS))
     separator = _find_separator(sample, name)
     if separator is None:
@@ -75,7 +75,7 @@ def cell_text(cell: object) -> str:
     return "" if cell is None else str(cell)
 
 
-def _lines(file: IO[bytes], name: str, encoding: str) -> Iterator[str]:
+def text_lines(file: IO[bytes], name: str, encoding: str = "utf-8-sig") -> Iterator[str]:
     try:
         for number, line in enumerate(io.TextIOWrapper(file, encoding=encoding, newline=""), 1):
             if "\0" in line:

@@ -1,0 +1,1 @@
+"""Names and identifiers looked up with no document around them: `genepin query`."""

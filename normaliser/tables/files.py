@@ -1,0 +1,112 @@
+"""`genepin map`: a table's file in, and the same table out with its genes."""
+
+import gzip
+import io
+import sys
+import zlib
+from pathlib import Path
+from typing import IO
+
+from indexer.lexicon import Lexicon
+from normaliser.errors import GenepinError
+from normaliser.lookup.display import aligned
+from normaliser.tables.gene_column import find_layout
+from normaliser.tables.headers import find_column
+from normaliser.tables.mapping import MappedName, map_column, summarise
+from normaliser.tables.reading import read_table
+from normaliser.tables.writing import MappedTable, extend_workbook, write_new_workbook, write_text
+
+STANDARD_INPUT = Path("-")
+OUTPUT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+MOST_ROWS_OF_A_SHEET = 1_048_576
+
+
+def map_file(
+    lexicon: Lexicon,
+    source: Path,
+    output: Path | None,
+    *,
+    tax_id: int | None = None,
+    column: str | None = None,
+    chromosome_column: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    encoding: str = "utf-8-sig",
+) -> list[str]:
+    """Write to `output` or to stdout, and return the lines of a summary."""
+    if output is not None:
+        _check_output(source, output)
+    name = "stdin" if source == STANDARD_INPUT else str(source)
+    content = _read(source)
+    table = read_table(io.BytesIO(content), name, sheet=sheet, encoding=encoding)
+    rows = list(table.rows)
+    layout = find_layout(lexicon, rows, name, column, tax_id, header)
+    body, hints = rows[layout.start :], None
+    if chromosome_column is not None:
+        place = find_column(layout.headings, chromosome_column, name)
+        hints = [row.text(place) for row in body]
+    genes = map_column(lexicon, [row.text(layout.column) for row in body], tax_id, hints, layout.heading)
+    mapped = MappedTable(table, rows, layout, genes.rows)
+    if output is not None:
+        _write(mapped, content, output)
+    elif sys.stdout.isatty():
+        _show(mapped)
+    else:
+        write_text(mapped, table.separator or "\t", sys.stdout)
+    where = f"column {layout.column + 1}" + (f", {layout.heading!r}" if layout.has_header else ", with no header")
+    where += f", of the sheet {table.sheet!r}" if table.sheet else ""
+    where += f", from row {body[0].number}" if body and body[0].number > 1 + layout.has_header else ""
+    return [f"genes: {where}", *summarise(lexicon, genes, species_given=tax_id is not None)]
+
+
+def _check_output(source: Path, output: Path) -> None:
+    if output.suffix.lower() not in OUTPUT_SUFFIXES:
+        raise GenepinError(f"{output}: the output's name must end in one of {', '.join(OUTPUT_SUFFIXES)}")
+    if not output.parent.is_dir():
+        raise GenepinError(f"{output}: there is no folder {output.parent}")
+    if output.exists() and source.exists() and output.samefile(source):
+        raise GenepinError(f"{output}: this is the input; write to another file")
+
+
+def _read(source: Path) -> bytes:
+    content = sys.stdin.buffer.read() if source == STANDARD_INPUT else source.read_bytes()
+    try:
+        return gzip.decompress(content) if source.suffix.lower() == ".gz" else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise GenepinError(f"{source}: not a whole gzip file ({error})") from error
+
+
+def _write(mapped: MappedTable, content: bytes, output: Path) -> None:
+    """The output appears whole or not at all."""
+    draft = output.with_name(f".{output.name}.part")
+    try:
+        with draft.open("wb") as file:
+            _write_format(mapped, content, output.suffix.lower(), file)
+        draft.replace(output)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_format(mapped: MappedTable, content: bytes, suffix: str, file: IO[bytes]) -> None:
+    table = mapped.table
+    if suffix == ".xlsx" and table.sheet is not None:
+        extend_workbook(mapped, io.BytesIO(content), file)
+    elif suffix == ".xlsx":
+        if len(mapped.rows) >= MOST_ROWS_OF_A_SHEET:
+            raise GenepinError(f"{table.name}: a sheet holds only {MOST_ROWS_OF_A_SHEET:,} rows; write CSV or TSV")
+        write_new_workbook(mapped, file)
+    else:
+        same_kind = suffix == ".txt" or table.name.lower().removesuffix(".gz").endswith(suffix)
+        usual = ";" if suffix == ".csv" and table.separator == ";" else "," if suffix == ".csv" else "\t"
+        # Excel reads a file as UTF-8 only if it keeps its byte-order mark.
+        encoding = "utf-8-sig" if content.startswith(b"\xef\xbb\xbf") else "utf-8"
+        with io.TextIOWrapper(file, encoding, newline="") as text:
+            write_text(mapped, table.separator if same_kind and table.separator else usual, text)
+
+
+def _show(mapped: MappedTable) -> None:
+    layout = mapped.layout
+    rows: list[tuple[str, ...]] = [(layout.heading, *MappedName._fields[:-1])]
+    for row, added in zip(mapped.rows[layout.start :], mapped.added, strict=True):
+        rows.append((row.text(layout.column), *("" if cell is None else str(cell) for cell in added[:-1])))
+    print(*aligned(rows), sep="\n")
