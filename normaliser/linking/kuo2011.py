@@ -10,7 +10,7 @@ from normaliser.documents import SECTIONS
 from normaliser.linking.retrieval import Query, Resolution, Retrieved, resolve, retrieve
 from normaliser.results import GeneMatch, Hit, Mention, SpeciesEvidence, Variant
 from normaliser.stages import Links, Method, Options, Reading
-from normaliser.tagging.kuo2011 import TAGGING_THRESHOLD, SoftTagger
+from normaliser.tagging.kuo2011 import LINKING_THRESHOLD, TAGGING_THRESHOLD, SoftTagger
 from species.assignment import PREFIXED, Assignment, SpeciesContext, assign_by_kuo_rules
 from species.mentions import HUMAN
 
@@ -59,6 +59,8 @@ class KuoLinker:
     def _designate(self, reading: Reading, variants: Sequence[Variant], options: Options) -> list[_Designated]:
         if self.abbreviation_filter and not options.given_mentions:
             variants = filter_short_forms(reading, variants, options.allow)
+        least = LINKING_THRESHOLD if options.min_confidence is None else options.min_confidence
+        variants = [variant for variant in variants if variant.score >= least]
         taxonomy, default = self.lexicon.taxonomy(), options.prefer_species or HUMAN
         context = SpeciesContext(reading.text, reading.sentences, reading.species, taxonomy, default=default)
         assigned = assign_by_kuo_rules(context, [variant[:2] for variant in variants], self.species_rules)
@@ -76,7 +78,7 @@ class KuoLinker:
 def filter_short_forms(reading: Reading, variants: Sequence[Variant], allowed: Collection[str] = ()) -> list[Variant]:
     """Drop a short form everywhere, with the variants inside it, if no definition of it has a tagged long form."""
     text = reading.text
-    tagged = {place for variant in variants for place in range(variant.start, variant.end)}
+    tagged = {place for start, end, score, _ in variants if score >= LINKING_THRESHOLD for place in range(start, end)}
     defined = [(text[slice(*short)], not tagged.isdisjoint(range(*long))) for short, long in reading.abbreviations]
     invalid = {name for name, _ in defined} - {name for name, is_gene in defined if is_gene} - set(allowed)
     dropped = {place for start, end, *_ in variants if text[start:end] in invalid for place in range(start, end)}
@@ -93,11 +95,9 @@ def _match(
 
 
 def _links(text: str, matched: Sequence[_Matched], symbols: Mapping[int, str], options: Options) -> Links:
-    least = options.min_confidence or 0.0
     mentions, hits = [], []
     for group in _overlapping(matched):
-        confident = [item for item in group if item.variant.score >= least]
-        chosen = confident if options.given_mentions else _longest(confident)
+        chosen = group if options.given_mentions else _longest(group)
         mentions += [_mention(text, item, group, symbols) for item in chosen]
         if options.keep_hits:
             hits += [hit for item in group for hit in _hits(item, item in chosen, symbols)]

@@ -18,7 +18,7 @@ from normaliser.tagging.tokens import tokenise
 
 FORMAT_VERSION = 1
 MODEL_FILE = "tagger.npz"
-LINKING_THRESHOLD, TAGGING_THRESHOLD = 0.2, 0.5
+LEAST_SCORE, LINKING_THRESHOLD, TAGGING_THRESHOLD = 0.02, 0.2, 0.5
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class SoftTagger:
         save_model(folder / MODEL_FILE, FORMAT_VERSION, arrays)
 
     def tag(self, readings: Sequence[Reading]) -> list[list[Variant]]:
-        """The variants that reach the paper's threshold for linking."""
-        return self.variants([r.text for r in readings], [r.sentences for r in readings], LINKING_THRESHOLD)
+        """Variants go below the threshold for linking, so that the user can lower it."""
+        return self.variants([r.text for r in readings], [r.sentences for r in readings], LEAST_SCORE)
 
     def variants(
         self, texts: Sequence[str], sentences: Sequence[Sequence[Span]], threshold: float = 0.0
