@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from normaliser.cli import annotate, evaluate, query, train
+from normaliser.cli import annotate, evaluate, kibana, query, train
 from normaliser.cli.map import map_table
 from normaliser.errors import GenepinError
 
@@ -20,6 +20,7 @@ app.command("query")(query.query)
 app.command("map")(map_table)
 app.command("evaluate")(evaluate.evaluate)
 app.command("train")(train.train)
+app.command("kibana")(kibana.kibana)
 
 
 def _print_version(asked: bool) -> None:
