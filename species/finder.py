@@ -53,7 +53,7 @@ class SpeciesFinder:
     def find(self, text: str) -> list[SpeciesMention]:
         """Mentions in the order of the text. None overlap: the first wins, and then the longest."""
         found = self._settle_genera(text, list(self._names(text)))
-        found += [*self._abbreviated(text, found), *self._defined(text, found), *self._added_cell_lines(text)]
+        found = [*self._abbreviated(text, found), *found, *self._defined(text, found), *self._added_cell_lines(text)]
         mentions, done = [], 0
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if mention.start >= done:
@@ -117,7 +117,7 @@ class SpeciesFinder:
             initial = text[start : match.start()]
             species = self._dictionary.species_with_epithet(match[1].lower())
             if fitting := [tax_id for genus, tax_id in species if genus.startswith(initial)]:
-                named = {mention.tax_id for mention in found} if len(fitting) > 1 else ()
+                named = {mention.tax_id for mention in found if "." not in mention.text} if len(fitting) > 1 else ()
                 tax_id = next((tax_id for tax_id in fitting if tax_id in named), fitting[0])
                 yield SpeciesMention(start, match.end(), text[start : match.end()], tax_id, "name")
 

@@ -42,7 +42,10 @@ RULES = (
     Rule(after=r" (?:pre-?immune |immune )?(?:serum|sera)\b", taxa=SERUM_DONORS),
     Rule(after=r" (?:reticulocyte|red blood|erythrocytes|thymus (?:DNA|histone)|pituitary extract)", taxa=SERUM_DONORS),
     Rule(after=r" (?:intestin\w+ (?:alkaline )?phosphatase|growth hormone poly|complement\b)", taxa=SERUM_DONORS),
-    Rule(after=r" (?:serum albumin|sperm DNA|germ (?:agglutinin|extract|lysate)|etch|egg\W(?:white )?lysozyme)"),
+    Rule(
+        after=r" (?:serum albumin|sperm DNA|germ (?:agglutinin|extract|lysate)|etch|egg\W(?:white )?lysozyme)",
+        spares_human=True,
+    ),
     Rule(after=r" (?:luciferase|(?:beta|β|b)\W?(?:actin promoter|galactosidase|globin (?:intron|poly))|lacZ)"),
     Rule(after=r"(?:\Wbased)?\W(?:(?:one|two|three|tri|[123])\W?hybrid|extract\b|tRNA\b|artificial chr)", taxa=YEASTS),
     Rule(after=r" (?:interaction\W(?:trap|mating)|surface display|nitrogen base|strain (?:AH109|Y187))", taxa=YEASTS),

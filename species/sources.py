@@ -226,7 +226,7 @@ class _Builder:
     def _read_cell_table(self, rows: Iterator[Row]) -> None:
         tax_ids = {name.name: name.tax_id for name in self._names if name.name_class == "synonym"}
         tax_ids |= {name: tax_id for tax_id, name in self._scientific.items()}
-        self._names.update(TaxonName(row[0], tax_ids[row[2]], "cell_line") for row in rows if row[2] in tax_ids)
+        self._names.update(TaxonName(row[0], tax_ids[row[-1]], "cell_line") for row in rows if row[-1] in tax_ids)
 
     def _read_cellosaurus(self, rows: Iterator[Row]) -> None:
         names: list[str] = []

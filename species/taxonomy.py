@@ -82,11 +82,12 @@ class Taxonomy:
     def from_bytes(cls, stored: bytes) -> Taxonomy:
         try:
             version, *columns = json.loads(zlib.decompress(stored))
+            if version == FORMAT_VERSION:
+                tax_ids, parents, ranks, scientific, others, genes = columns
         except (zlib.error, ValueError, TypeError) as error:
             raise TaxonomyError(f"the stored taxonomy is damaged ({error})") from error
         if version != FORMAT_VERSION:
             raise TaxonomyError(f"the stored taxonomy has format {version}, and this genepin reads {FORMAT_VERSION}")
-        tax_ids, parents, ranks, scientific, others, genes = columns
         others = {key: tuple(column) for key, column in others.items()}
         return cls(tax_ids, parents, ranks, scientific, others, [tuple(pair) for pair in genes])
 
@@ -147,9 +148,10 @@ class Taxonomy:
             for tax_id in (meaning, self._indexed_species_by_genus.get(meaning, 0)):
                 if self.has_genes(tax_id):
                     return self.gene_taxon(tax_id)
-        if first and self.taxon(first):
+        if first and (self.taxon(first) or not number):
+            known = self.name(first) if self.taxon(first) else name
             raise UnknownSpeciesError(
-                f"the index has no genes of {self.name(first)} (TaxID {first}); add them with `genepin index update`"
+                f"the index has no genes of {known} (TaxID {first}); add them with `genepin index update`"
             )
         raise UnknownSpeciesError(f"unknown species {name!r}; {self._advice(name.lower())}")
 
