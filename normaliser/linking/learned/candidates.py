@@ -1,0 +1,196 @@
+"""A name's candidate concepts, with all that can be said of them before the document is looked at."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from math import log1p
+from typing import NamedTuple
+
+from es_mappings.keys import name_key
+from indexer.lexicon import Entry, Gene
+from normaliser.families import Family, find_family
+from normaliser.linking.learned.catalogue import LENDERS, Cache, Catalogue
+from normaliser.linking.learned.composites import members
+from normaliser.linking.learned.forms import Change, prefix_taxon
+from normaliser.linking.learned.matches import AS_WRITTEN, SAME_WORDS, Concept, Match, Request, find_concepts
+from normaliser.linking.learned.memory import Memory, Usage
+from species.mentions import HUMAN, MOUSE
+
+MOST_CANDIDATES = 8
+LONGEST_NAME = 200
+_STANDING = {"authority_symbol": 0, "symbol": 0, "user": 0, "authority_name": 1, "description": 1}
+_STANDING |= {"previous_symbol": 2, "synonym": 3, "other_designation": 4, "locus_tag": 3, "xref": 5}
+_UNSEEN = Usage()
+_CAPITALISED = re.compile(r"[A-Z][a-z]+[-.]?\d*[a-z]?\d*")
+_CONTENT_WORD = re.compile(r"[a-z]{4,}")
+_EMPTY_WORDS = frozenset({"protein", "family", "member", "subunit", "domain", "containing", "like", "with", "type"})
+
+
+class NameTraits(NamedTuple):
+    length: float
+    words: float
+    capitals: float
+    has_digit: float
+    casing: float
+    is_plural: float
+    family_size: float
+    members: float
+    members_matched: float
+    seen: float
+    gene_rate: float
+    family_rate: float
+    best_quality: float
+
+
+class CandidateTraits(NamedTuple):
+    quality: float
+    change: float
+    closeness: float
+    standing: float
+    as_written: float
+    in_human: float
+    in_mouse: float
+    is_human: float
+    papers: float
+    is_pseudogene: float
+    is_member: float
+    in_family: float
+    rivals: float
+    quality_lead: float
+    papers_lead: float
+    linked: float
+    link_rate: float
+    family_link_rate: float
+    other_links: float
+    concept_links: float
+
+
+class Candidate(NamedTuple):
+    """`member` is 0 for the whole name, and from 1 for a composite's members. `words` describe the gene."""
+
+    gene: Gene
+    matches: Mapping[int, Match]
+    member: int
+    words: frozenset[str]
+    traits: CandidateTraits
+
+
+class Name(NamedTuple):
+    candidates: Sequence[Candidate]
+    family: Family | None
+    prefix_taxon: int
+    traits: NameTraits
+
+
+class CandidateFinder:
+    def __init__(self, catalogue: Catalogue, memory: Memory) -> None:
+        self._catalogue, self._memory = catalogue, memory
+        self._names: Cache[Request, Name] = Cache(12_000)
+
+    def find(self, requests: Iterable[Request]) -> dict[Request, Name]:
+        return self._names.fetch(requests, self._analyse, Name((), None, 0, NameTraits(*[0] * len(NameTraits._fields))))
+
+    def _analyse(self, requests: list[Request]) -> dict[Request, Name]:
+        parts = {
+            request: [request, *(Request(member, request.taxa) for member in members(request.name))]
+            for request in requests
+            if len(request.name) <= LONGEST_NAME
+        }
+        asked = list(dict.fromkeys(part for own in parts.values() for part in own))
+        concepts = find_concepts(asked, self._catalogue)
+        usages = {part: self._usage(part.name) for part in asked}
+        remembered = self._catalogue.genes(link[0] for usage in usages.values() for link in usage.concepts)
+        names = {}
+        for request, own in parts.items():
+            family = find_family(request.name)
+            found = [
+                self._candidates(part, member, concepts[part], usages[part], remembered, family)
+                for member, part in enumerate(own)
+            ]
+            traits = _name_traits(request.name, found, usages[request], family)
+            names[request] = Name([c for each in found for c in each], family, prefix_taxon(request.name), traits)
+        return names
+
+    def _usage(self, name: str) -> Usage:
+        return self._memory.names.get(name_key(name), _UNSEEN)
+
+    def _candidates(
+        self, part: Request, member: int, found: list[Concept], usage: Usage, genes: Mapping[int, Gene], family: Family | None
+    ) -> list[Candidate]:  # fmt: skip
+        links = {concept: (as_gene, as_family) for concept, as_gene, as_family in usage.concepts}
+        concepts = found + [
+            Concept(gene, {gene.tax_id: Match(0.4, Change.REMEMBERED, SAME_WORDS, _remembered(part.name, gene))})
+            for gene_id in sorted(links.keys() - {concept.gene.gene_id for concept in found})
+            if (gene := genes.get(gene_id)) and (gene.tax_id in LENDERS or gene.tax_id in part.taxa)
+        ]
+        if not concepts:
+            return []
+        scored = [(max(c.matches.values(), key=_quality), _papers(c.gene), c) for c in concepts]
+        scored.sort(
+            key=lambda row: (-row[0].quality - 0.03 * row[1] - (row[2].gene.gene_id in links), row[2].gene.gene_id)
+        )
+        kept = scored[:MOST_CANDIDATES]
+        qualities = [*sorted([best.quality for best, _, _ in kept], reverse=True), 0.0]
+        counts = [*sorted([papers for _, papers, _ in kept], reverse=True), 0.0]
+        own_words = {*_CONTENT_WORD.findall(part.name.lower()), *_EMPTY_WORDS}
+        all_links = sum(as_gene for as_gene, _ in links.values())
+        candidates = []
+        for best, papers, (gene, matches) in kept:
+            as_gene, as_family = links.get(gene.gene_id, (0, 0))
+            traits = CandidateTraits(
+                quality=best.quality,
+                change=best.change,
+                closeness=best.closeness,
+                standing=_STANDING[best.entry.column],
+                as_written=any(match.closeness == AS_WRITTEN for match in matches.values()),
+                in_human=matches[HUMAN].quality if HUMAN in matches else 0,
+                in_mouse=matches[MOUSE].quality if MOUSE in matches else 0,
+                is_human=2 if gene.tax_id == HUMAN else gene.tax_id in LENDERS,
+                papers=papers,
+                is_pseudogene=gene.gene_type == "pseudo" or "pseudogene" in gene.description,
+                is_member=member > 0,
+                in_family=gene.symbol in family.symbols if family else -1,
+                rivals=min(len(concepts), 12) - 1,
+                quality_lead=best.quality - qualities[best.quality == qualities[0]],
+                papers_lead=papers - counts[papers == counts[0]],
+                linked=as_gene,
+                link_rate=as_gene / (usage.seen + 0.5) if usage.seen else -1,
+                family_link_rate=as_family / (usage.seen + 0.5) if usage.seen else -1,
+                other_links=all_links - as_gene,
+                concept_links=self._memory.concepts.get(gene.gene_id, 0),
+            )
+            words = frozenset(_CONTENT_WORD.findall(gene.description.lower())) - own_words
+            candidates.append(Candidate(gene, matches, member, words, traits))
+        return candidates
+
+
+def _name_traits(name: str, found: Sequence[Sequence[Candidate]], usage: Usage, family: Family | None) -> NameTraits:
+    capitals, letters = sum(map(str.isupper, name)), sum(map(str.isalpha, name))
+    matched = [any(candidate.traits.change < Change.FIRST_OF_SERIES for candidate in own) for own in found[1:]]
+    return NameTraits(
+        length=len(name),
+        words=name.count(" ") + 1,
+        capitals=capitals / max(letters, 1),
+        has_digit=any(map(str.isdigit, name)),
+        casing=0 if not capitals else 1 if _CAPITALISED.fullmatch(name) else 3 if name.isupper() else 2,
+        is_plural=name.endswith("s") and not name.endswith("ss"),
+        family_size=len(family.symbols) if family else 0,
+        members=len(matched),
+        members_matched=sum(matched) / len(matched) if matched else -1,
+        seen=usage.seen,
+        gene_rate=(usage.as_gene + 0.25) / (usage.seen + 0.5) if usage.seen else -1,
+        family_rate=usage.as_family / (usage.seen + 0.5) if usage.seen else -1,
+        best_quality=max((candidate.traits.quality for own in found for candidate in own), default=0),
+    )
+
+
+def _remembered(name: str, gene: Gene) -> Entry:
+    return Entry(name, gene.tax_id, gene.gene_id, "synonym")
+
+
+def _quality(match: Match) -> float:
+    return match.quality
+
+
+def _papers(gene: Gene) -> float:
+    """Only human counts are used, since an index may or may not have the others."""
+    return log1p(gene.publications) if gene.tax_id == HUMAN else 0.0

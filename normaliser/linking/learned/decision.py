@@ -1,0 +1,169 @@
+"""Turns the rankers' beliefs into mentions that do not overlap."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indexer.lexicon import Gene
+from normaliser.linking.learned.batch import Batch, Pair
+from normaliser.linking.learned.catalogue import Catalogue
+from normaliser.linking.learned.evidence import family_members, gene_match, hits_of, species_evidence
+from normaliser.linking.learned.gene_features import Listing
+from normaliser.linking.learned.species_features import Choices
+from normaliser.model_files import Array
+from normaliser.results import Mention
+from normaliser.stages import Links
+
+DEFAULT_CONFIDENCE = 0.4
+# A further gene or species joins the best one if it is nearly as likely.
+SECOND_CONCEPT = 0.8
+SECOND_SPECIES = 0.6
+LEAST_CONCEPT = 0.2
+TAGGED = 0.5
+MOST_ALTERNATIVES = 5
+
+
+class Beliefs(NamedTuple):
+    concepts: Array
+    choices: Choices
+    species: Array
+    listing: Listing
+    confidences: Array
+
+
+class Option(NamedTuple):
+    """A gene for one occurrence. `choice` is its row among the species choices."""
+
+    fit: float
+    confidence: float
+    concept: float
+    species: float
+    choice: int
+    gene: Gene
+    pair: Pair
+
+
+class Verdict(NamedTuple):
+    strength: float
+    occurrence: int
+    choices: range
+    options: Sequence[Option]
+    answer: Sequence[Option]
+
+
+def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
+    winners = _without_overlaps(batch, list(_verdicts(batch, beliefs)))
+    families = [v for v in winners if not v.answer and _is_family(batch, v)]
+    taxa = {v.occurrence: _likeliest_choice(v, beliefs) for v in winners if not v.answer}
+    asked = [
+        (batch.names[batch.by_name.of_row[v.occurrence]].family, int(beliefs.choices.taxa[taxa[v.occurrence]]))
+        for v in families
+    ]
+    members = dict(zip([v.occurrence for v in families], family_members(asked, catalogue), strict=True))
+    cluster_starts = np.flatnonzero(batch.starts >= np.maximum.accumulate(np.append(0, batch.ends[:-1])))
+    clusters = np.searchsorted(cluster_starts, [v.occurrence for v in winners], "right").tolist()
+    bounds = [*cluster_starts.tolist(), len(batch.variants)]
+    mentions: list[list[Mention]] = [[] for _ in batch.readings]
+    for verdict, cluster in zip(winners, clusters, strict=True):
+        occurrence, answer = verdict.occurrence, verdict.answer
+        document = batch.documents[occurrence]
+        start, end, score, family_score = batch.variants[occurrence]
+        rest = [gene_match(o.gene, o.pair.candidate, o.confidence) for o in verdict.options if o not in answer]
+        rows = list(dict.fromkeys(option.choice for option in answer)) or [taxa[occurrence]]
+        evidence = tuple(species_evidence(batch, beliefs.choices, row) for row in rows)
+        is_family = occurrence in members
+        confidence = min(o.confidence for o in answer) if answer else min(score + family_score, 1.0) * is_family
+        if confidence >= (batch.options.min_confidence or 0):
+            mention = Mention(
+                start,
+                end,
+                batch.readings[document].text[start:end],
+                "family" if is_family else "gene",
+                round(confidence, 4),
+                tuple(reason.tax_id for reason in evidence),
+                genes=tuple(gene_match(o.gene, o.pair.candidate, o.confidence) for o in answer),
+                alternatives=() if is_family else tuple(rest[:MOST_ALTERNATIVES]),
+                members=(members[occurrence] or tuple(m for m in rest if m.tax_id == evidence[0].tax_id))
+                if is_family
+                else (),
+                species_evidence=evidence,
+                variants=tuple(
+                    v for v in batch.variants[bounds[cluster - 1] : bounds[cluster]] if v.start < end and start < v.end
+                ),
+            )
+            mentions[document].append(mention)
+    hits = hits_of(batch, beliefs.concepts, beliefs.listing, beliefs.confidences, mentions)
+    return [Links(*pair) for pair in zip(mentions, hits, strict=True)]
+
+
+def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
+    links, choices = beliefs.listing.links, beliefs.choices
+    of_name: dict[int, list[tuple[int, float, float, Gene, Pair]]] = {}
+    columns = links.slots.tolist(), beliefs.confidences[links.rows].tolist(), beliefs.concepts[links.pairs].tolist()
+    for slot, confidence, concept, gene, p in zip(*columns, links.genes, links.pairs.tolist(), strict=True):
+        of_name.setdefault(batch.pairs[p].name, []).append((slot, confidence, concept, gene, batch.pairs[p]))
+    occurrences, firsts, sizes = np.unique(choices.occurrences, return_index=True, return_counts=True)
+    species, slots, names = beliefs.species.tolist(), choices.slots.tolist(), batch.by_name.of_row.tolist()
+    least = DEFAULT_CONFIDENCE if batch.options.min_confidence is None else batch.options.min_confidence
+    for occurrence, first, size in zip(occurrences.tolist(), firsts.tolist(), sizes.tolist(), strict=True):
+        _, _, score, family_score = batch.variants[occurrence]
+        options = []
+        for slot, confidence, concept, gene, pair in of_name.get(names[occurrence], ()):
+            row = first + slot - slots[first]
+            options.append(
+                Option(concept * species[row] * confidence**0.5, confidence, concept, species[row], row, gene, pair)
+            )
+        options.sort(key=lambda option: (-option.fit, option.gene.gene_id))
+        answer = _given_answer(options, least) if score == 1 else _answer(options, least)
+        if answer and (score + family_score) * answer[0].concept >= 0.01:
+            strength = 1 + (score + 0.5 * family_score) ** 0.5 * max(option.concept for option in answer)
+            yield Verdict(strength, occurrence, range(first, first + size), options, answer)
+        elif score + family_score >= TAGGED and not _is_defined_otherwise(batch, names[occurrence], score):
+            yield Verdict(score + family_score, occurrence, range(first, first + size), options, ())
+
+
+def _answer(options: Sequence[Option], least: float) -> list[Option]:
+    """The best gene of the name or of each member, and those that are nearly as likely."""
+    best: dict[int, Option] = {}
+    answer: dict[int, Option] = {}
+    for option in options:
+        if option.confidence >= least and option.concept >= LEAST_CONCEPT * min(least / DEFAULT_CONFIDENCE, 1):
+            top = best.setdefault(option.pair.candidate.member, option)
+            if option.concept >= SECOND_CONCEPT * top.concept and option.species >= SECOND_SPECIES * top.species:
+                answer.setdefault(option.gene.gene_id, option)
+    return sorted(answer.values(), key=lambda option: option.pair.candidate.member)
+
+
+def _given_answer(options: Sequence[Option], least: float) -> list[Option]:
+    """A span that the user vouches for gets its likeliest gene, however unsure that is."""
+    return _answer(options, least) or list(options[:1])
+
+
+def _is_defined_otherwise(batch: Batch, name: int, score: float) -> bool:
+    definition = batch.definitions.get(name)
+    return bool(score < 1 and definition and definition.is_short and definition.score + definition.family_score < 0.1)
+
+
+def _without_overlaps(batch: Batch, verdicts: list[Verdict]) -> list[Verdict]:
+    if batch.options.given_mentions:
+        return verdicts
+    taken = [bytearray(len(reading.text)) for reading in batch.readings]
+    documents, winners = batch.documents.tolist(), []
+    for verdict in sorted(verdicts, key=lambda verdict: -verdict.strength):
+        start, end, _, _ = batch.variants[verdict.occurrence]
+        marks = taken[documents[verdict.occurrence]]
+        if 1 not in marks[start:end]:
+            marks[start:end] = b"\1" * (end - start)
+            winners.append(verdict)
+    return sorted(winners, key=lambda verdict: verdict.occurrence)
+
+
+def _is_family(batch: Batch, verdict: Verdict) -> bool:
+    _, _, score, family_score = batch.variants[verdict.occurrence]
+    family = batch.names[batch.by_name.of_row[verdict.occurrence]].family
+    return score < 1 and (family_score > score or bool(family and len(family.symbols) > 1))
+
+
+def _likeliest_choice(verdict: Verdict, beliefs: Beliefs) -> int:
+    return max(verdict.choices, key=beliefs.species.__getitem__)

@@ -1,0 +1,74 @@
+"""Three rankers in a row, each passing its doubts to the next: concept, species, and the document's genes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from normaliser.linking.learned.batch import lay_out
+from normaliser.linking.learned.candidates import CandidateFinder
+from normaliser.linking.learned.catalogue import Catalogue
+from normaliser.linking.learned.concept_features import concept_features, name_features
+from normaliser.linking.learned.decision import Beliefs, decide
+from normaliser.linking.learned.gene_features import gene_features
+from normaliser.linking.learned.memory import Memory
+from normaliser.linking.learned.species_features import Choices, species_features
+from normaliser.linking.learned.topics import Topics
+from normaliser.linking.learned.trees import Trees
+from normaliser.model_files import Array, load_model, pack_text, save_model, unpack_text
+from normaliser.results import Variant
+from normaliser.stages import Links, Options, Reading
+
+FORMAT = 1
+PREFERENCE_ODDS = 10
+
+
+class Rankers(NamedTuple):
+    memory: Memory
+    topics: Topics
+    concept: Trees
+    species: Trees
+    gene: Trees
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        arrays = load_model(folder / "rankers.npz", FORMAT)
+        concept, species, gene = (Trees.from_arrays(arrays, name) for name in ("concept", "species", "gene"))
+        return cls(Memory.from_json(unpack_text(arrays["memory"])), Topics.from_arrays(arrays), concept, species, gene)
+
+    def save(self, folder: Path) -> None:
+        arrays = {"memory": pack_text(self.memory.to_json())} | self.topics.to_arrays()
+        arrays |= self.concept.to_arrays("concept") | self.species.to_arrays("species") | self.gene.to_arrays("gene")
+        save_model(folder / "rankers.npz", FORMAT, arrays)
+
+
+class LearnedLinker:
+    def __init__(self, catalogue: Catalogue, rankers: Rankers) -> None:
+        self._catalogue, self._rankers = catalogue, rankers
+        self._finder = CandidateFinder(catalogue, rankers.memory)
+
+    def link(self, readings: Sequence[Reading], variants: Sequence[Sequence[Variant]], options: Options) -> list[Links]:
+        if not any(variants):
+            return [Links(()) for _ in readings]
+        catalogue, rankers = self._catalogue, self._rankers
+        batch = lay_out(readings, variants, options, catalogue.taxonomy, self._finder, rankers.topics)
+        names = name_features(batch)
+        concepts = concept_features(batch, names)
+        chances = rankers.concept.predict(concepts)
+        choices = species_features(batch, names, chances, catalogue)
+        species = obey(options, choices, rankers.species.predict(choices.table))
+        listing = gene_features(batch, concepts, chances, choices, species, catalogue)
+        confidences = rankers.gene.predict(listing.table)
+        return decide(batch, Beliefs(chances, choices, species, listing, confidences), catalogue)
+
+
+def obey(options: Options, choices: Choices, species: Array) -> Array:
+    """A forced species is certain. A preferred one gets better odds, unless the text names the mention's own."""
+    if options.species:
+        return np.ones_like(species)
+    if not options.prefer_species:
+        return species
+    factor = np.where(choices.taxa == options.prefer_species, PREFERENCE_ODDS, 1 / PREFERENCE_ODDS)
+    stated = (choices.table["attached"] + choices.table["rival_attached"]) > 0
+    return np.where(stated, species, species * factor / (species * factor + 1 - species))

@@ -1,0 +1,59 @@
+"""The curators' answers, as the rankers need them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from indexer.lexicon import Lexicon
+from normaliser.documents import Document
+from normaliser.formats.identifiers import gene_ids, tax_ids
+from normaliser.training.learned.corpus import is_family
+from species.mentions import HUMAN
+
+
+class Answer(NamedTuple):
+    """`concepts` are the genes and their human orthologues. `taxa` is empty where it is not known for every gene."""
+
+    start: int
+    end: int
+    is_family: bool
+    genes: frozenset[int]
+    concepts: frozenset[int]
+    taxa: frozenset[int]
+
+
+class Gold:
+    def __init__(self, documents: Sequence[Document], with_taxa: Iterable[Document], lexicon: Lexicon) -> None:
+        """`with_taxa` are documents whose identifiers name the taxon, which helps with genes that the lexicon lacks."""
+        ids = {
+            gene
+            for d in documents
+            for a in d.annotations
+            if a.is_gene or is_family(a)
+            for gene in gene_ids(a.identifier)
+        }
+        gene_taxon = lexicon.taxonomy().gene_taxon
+        self._taxa = {
+            gene: gene_taxon(tax_id)
+            for document in with_taxa
+            for annotation in document.annotations
+            for part in annotation.identifier.split(",")
+            for gene, tax_id in zip(gene_ids(part), tax_ids(part), strict=False)
+        }
+        self._taxa |= {gene.gene_id: gene.tax_id for gene in lexicon.genes(ids).values()}
+        self._humans = {
+            gene: [other.gene_id for other in others if other.tax_id == HUMAN]
+            for gene, others in lexicon.orthologs(ids).items()
+        }
+
+    def concept(self, gene: int) -> int:
+        return min(self._humans.get(gene) or [gene])
+
+    def answers(self, document: Document) -> list[Answer]:
+        answers = []
+        for annotation in document.annotations:
+            if annotation.is_gene or is_family(annotation):
+                genes = frozenset(gene_ids(annotation.identifier))
+                concepts = genes.union(*(self._humans.get(gene, ()) for gene in genes))
+                taxa = frozenset(self._taxa[gene] for gene in genes) if genes <= self._taxa.keys() else frozenset()
+                answers.append(Answer(annotation.start, annotation.end, is_family(annotation), genes, concepts, taxa))
+        return answers
