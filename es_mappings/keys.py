@@ -24,6 +24,7 @@ _TO_ASCII = str.maketrans(
     | {character: f" {greek.word} " for greek in GREEK for character in greek.characters}
 )
 _CASE_CHANGE = re.compile(r"[A-Z]{2}(?=[a-z]{2})|[a-z]{2}(?=[A-Z]{2})")
+_ANY_CASE_CHANGE = re.compile(r"[A-Z][A-Z](?:[a-z][a-z]|(?<=[a-z][a-z]..))")
 _TOKEN = re.compile(r"[a-z]+|[0-9.]+")
 _LONG_GREEK = {greek.word: greek.letter for greek in GREEK if len(greek.word) > 3}
 _ANY_LONG_GREEK = re.compile("|".join(_LONG_GREEK))
@@ -58,14 +59,15 @@ def word_key(name: str) -> str:
 def index_keys(name: str) -> list[str]:
     """Every key under which a lexicon stores the name."""
     tokens, plain = _recent_tokens(name)
-    keys = [_join(tokens)]
-    if plain is not tokens:
-        keys.append(_join(plain))
+    keys = [key] if (key := _join(tokens)) else []
+    if plain is not tokens and (key := _join(plain)) not in keys:
+        keys.append(key)
     if _WORDY.search(name):
-        keys.append(_bag(tokens))
-        if " (" in name:
-            keys.append(word_key(_ASIDE.sub("", name)))
-    return [key for key in dict.fromkeys(keys) if key]
+        if key := _bag(tokens):
+            keys.append(key)
+        if " (" in name and (key := word_key(_ASIDE.sub("", name))) and key not in keys:
+            keys.append(key)
+    return keys
 
 
 def tokens_by_rules(name: str) -> tuple[Tokens, Tokens]:
@@ -93,12 +95,12 @@ def _compile(rules: Sequence[Rule]) -> Callable[[str], str]:
 
 
 # Callers ask for several keys of one name in a row.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _recent_tokens(name: str) -> tuple[Tokens, Tokens]:
     text = name if name.isascii() else name.translate(_TO_ASCII)
     if not text.isascii():
         return tokens_by_rules(name)
-    if not (text.islower() or text.isupper()) and _CASE_CHANGE.search(text):
+    if _ANY_CASE_CHANGE.search(text):
         text = _CASE_CHANGE.sub(r"\g<0> ", text)
     text = text.lower()
     if _ANY_LONG_GREEK.search(text):
@@ -112,10 +114,13 @@ def _recent_tokens(name: str) -> tuple[Tokens, Tokens]:
 
 
 def _join(tokens: Tokens) -> str:
-    return _BETWEEN_NUMBERS.sub("_", " ".join(tokens)).replace(" ", "").replace(".", "")
+    spaced = " ".join(tokens)
+    if _BETWEEN_NUMBERS.search(spaced):
+        spaced = _BETWEEN_NUMBERS.sub("_", spaced)
+    return spaced.replace(" ", "").replace(".", "")
 
 
 def _bag(tokens: Tokens) -> str:
-    words = [token[:-1] if token[-1] == "s" and len(token) > 4 else token for token in tokens]
-    kept = sorted([word for word in words if word not in _DROPPED])
+    kept = [word for t in tokens if (word := t[:-1] if t[-1] == "s" and len(t) > 4 else t) not in _DROPPED]
+    kept.sort()
     return "~" + " ".join(kept) if kept else ""

@@ -24,7 +24,7 @@ from indexer.synonyms import read_synonyms
 from species.sources import build_taxonomy
 from species.taxonomy import Taxonomy, TaxonomyError
 
-BATCH = 2000
+BATCH = 500
 _SYMBOL_COLUMNS = ("authority_symbol", "symbol")
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)

@@ -50,7 +50,9 @@ class SourceFile:
         """By content, so that a renamed file still reads."""
         path = Path(location)
         if not path.is_file():
-            raise LexiconError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
+            raise LexiconError(
+                f"{path}: {'not a file; name the files themselves' if path.exists() else 'no such file'}"
+            )
         date = datetime.fromtimestamp(path.stat().st_mtime, UTC).date().isoformat()
         return cls(path, *_kind_and_header(path), path.name, date)
 

@@ -29,7 +29,7 @@ class SideTables:
     def add_papers(self, counts: Iterable[tuple[int, int]], source: int) -> None:
         """Counts add up within a source, and replace those of another."""
         self._database.executemany(
-            f"INSERT INTO papers VALUES (?, ?, {source}) ON CONFLICT DO UPDATE "
+            f"INSERT INTO papers VALUES (?, ?, {source}) ON CONFLICT (gene_id) DO UPDATE "
             "SET papers = excluded.papers + papers * (source = excluded.source), source = excluded.source",
             counts,
         )

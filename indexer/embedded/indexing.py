@@ -114,7 +114,8 @@ def _write(draft: Path, contents: Contents, progress: Progress) -> IndexInfo:
         for done, statement in enumerate(steps):
             progress("Sorting names", done, len(steps))
             database.execute(statement)
-        orthologs = ((gene_id, json.dumps(others, separators=(",", ":"))) for gene_id, others in contents.orthologs())
+        to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+        orthologs = ((gene_id, to_json(others)) for gene_id, others in contents.orthologs())
         database.executemany("REPLACE INTO orthologs VALUES (?, ?)", orthologs)
         database.executemany("REPLACE INTO retired VALUES (?, ?, ?, ?)", contents.retirements())
         info = contents.info(names=database.execute("SELECT sum(name_count) FROM genes").fetchone()[0])
@@ -157,5 +158,5 @@ def _word_rows(entries: list[Entry]) -> Iterator[tuple[int, str]]:
         if is_searchable(entry) and (words := search_words(entry.name)):
             yield (
                 layout.word_row(len(words), entry.gene_id, position),
-                " ".join(layout.taxon_words(words, entry.tax_id)),
+                layout.taxon_words(words, entry.tax_id),
             )

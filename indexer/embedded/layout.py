@@ -48,6 +48,6 @@ def gene_and_position(row: int) -> tuple[int, int]:
     return row >> 16 & 2**40 - 1, row & 2**16 - 1
 
 
-def taxon_words(words: set[str], tax_id: int) -> list[str]:
+def taxon_words(words: set[str], tax_id: int) -> str:
     """Each word carries its TaxID, so that a search costs the same however many taxa there are."""
-    return [f"{tax_id}_{word}" for word in words]
+    return f"{tax_id}_" + f" {tax_id}_".join(words)

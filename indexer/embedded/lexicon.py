@@ -106,7 +106,7 @@ class EmbeddedLexicon:
     def _search(self, name: str, tax_id: int, top: int) -> list[Entry]:
         if not (words := search_words(name)) or top < 1 or tax_id not in self._info.genes:
             return []
-        every_word = " ".join(f'"{word}"' for word in layout.taxon_words(words, tax_id))
+        every_word = " ".join(f'"{word}"' for word in layout.taxon_words(words, tax_id).split())
         rows = self._database.execute("SELECT rowid FROM words(?) ORDER BY rowid LIMIT ?", (every_word, top))
         hits = [layout.gene_and_position(row) for (row,) in rows]
         names = dict(self._by_gene("gene_id, names", "genes", {gene_id for gene_id, _ in hits})) if hits else {}

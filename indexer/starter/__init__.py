@@ -1,4 +1,4 @@
-"""The lexicon that ships with genepin. CREDITS.md says where it came from."""
+"""The lexicon that ships with genepin. The CREDITS.md beside the licence says where it came from."""
 
 from dataclasses import replace
 from pathlib import Path
