@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from normaliser.cli import annotate, evaluate, kibana, query, train
+from normaliser.cli import annotate, evaluate, index, kibana, query, train
 from normaliser.cli.map import map_table
 from normaliser.errors import GenepinError
 
@@ -18,6 +18,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command("annotate")(annotate.annotate)
 app.command("query")(query.query)
 app.command("map")(map_table)
+app.add_typer(index.app, name="index")
 app.command("evaluate")(evaluate.evaluate)
 app.command("train")(train.train)
 app.command("kibana")(kibana.kibana)
