@@ -8,6 +8,7 @@ from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression
 
 from normaliser.documents import GENE_TYPES, Document
+from normaliser.errors import GenepinError
 from normaliser.evaluation.bc2gm import ALTERNATIVE, read_bc2gm
 from normaliser.formats.pubtator import read_pubtator
 from normaliser.model_files import Array
@@ -24,6 +25,7 @@ from normaliser.training.kuo2011.spans import label_bits, token_spans, tokenise_
 GAZETTEER_CORPORA = ("nlm_gene", "gnormplus", "biored", "craft")
 # As in the paper, CRFs trained on two thirds of the sentences give the variants of the other third.
 FOLDS = 3
+FEWEST_SENTENCES = 10
 EPOCHS, RATE, DROPOUT, CRF_FEATURES = 10, 0.1, 0.15, 200_000
 INVERSE_PENALTY, LEAST_WEIGHT = 0.3, 0.01
 
@@ -38,6 +40,8 @@ def train(corpora: Path, models: Path, extra: Sequence[Document] = (), seed: int
 
 
 def fit_tagger(documents: Sequence[Document], gazetteer: Gazetteer, seed: int) -> SoftTagger:
+    if sum(any(given.is_gene for given in document.annotations) for document in documents) < FEWEST_SENTENCES:
+        raise GenepinError(f"too few sentences have a gene to train the tagger; it needs at least {FEWEST_SENTENCES}")
     corpus = Corpus(documents, gazetteer)
     votes = corpus.held_out_votes(seed)
     columns = list(variant_columns(corpus.words, votes, corpus.matches))
