@@ -15,6 +15,8 @@ import pytest
 
 SCRIPT = Path(__file__).parents[1] / ".ci" / "opensearch"
 STARTING_SECONDS = 600
+# The optimising compiler costs a short-lived node more than it saves.
+QUICK_START = "-XX:TieredStopAtLevel=1"
 
 
 class Node(NamedTuple):
@@ -35,12 +37,11 @@ def free_ports(count):
 
 
 @contextmanager
-def running_nodes(count):
+def running_nodes(count, heap="512m", jvm_options=QUICK_START):
     installation()
     ports = [str(port) for port in free_ports(2 * count)]
     peers = [",".join(ports[count:])] if count > 1 else []
-    # The optimising compiler costs a short-lived node more than it saves.
-    environment = os.environ | {"JVM_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    environment = os.environ | {"HEAP": heap, "JVM_OPTIONS": jvm_options}
     with ExitStack() as started:
         nodes, logs = [], []
         for port, transport in zip(ports[:count], ports[count:], strict=True):

@@ -57,7 +57,7 @@ def create_index(connection: Connection, index: str, alias: str, body: Json, pat
             raise
         return  # An earlier run made it, or an attempt whose reply was lost.
     with suppress(LexiconError):  # A cluster that has no room for the replicas can still be written to.
-        connection.request("GET", f"/_cluster/health/{index}", wait_for_status="green", timeout="30s")
+        connection.request("GET", f"/_cluster/health/{index}", wait_for_status="green")
 
 
 def merge_segments(connection: Connection, index: str) -> None:
