@@ -8,16 +8,18 @@ the records are drained), and whatever is streamed overwrites what the copy hold
 import hashlib
 import logging
 import os
+import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, Self, TypeVar
+from typing import Self, TypeVar
 
 from indexer import ncbi
-from indexer.entries import COLUMN_RANKS, FORMAT_VERSION, LONGEST_NAME, MOST_GENES_OF_A_NAME
+from indexer.entries import FORMAT_VERSION
 from indexer.files import Kind, SourceFile
-from indexer.lexicon import Entry, Gene, IndexInfo, Lexicon, LexiconError, Ortholog, Retirement, Source
+from indexer.lexicon import IndexInfo, Lexicon, LexiconError, Ortholog, Retirement, Source
 from indexer.progress import Progress, silent
+from indexer.records import Record, cap_common_names, make_record
 from indexer.side_tables import SideTables
 from indexer.starter import TAXONOMY_FILES, starter_sources
 from indexer.synonyms import read_synonyms
@@ -28,13 +30,6 @@ BATCH = 500
 _SYMBOL_COLUMNS = ("authority_symbol", "symbol")
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
-
-
-class Record(NamedTuple):
-    """A gene with all its entries, in `entry_order`."""
-
-    gene: Gene
-    entries: list[Entry]
 
 
 class Contents:
@@ -55,6 +50,7 @@ class Contents:
         self._genes = Counter(self._old.genes)
         self._dates = dict(self._old.dates)
         self._earlier_dates = dict(self._old.dates)
+        self._earlier_genes = Counter(self._old.genes)
         self._side = SideTables()
 
     def records(self) -> Iterator[Record]:
@@ -62,12 +58,13 @@ class Contents:
         self._read_side_files()
         # The last source that holds a taxon supplies it, so reading backwards needs one pass.
         for source in reversed(self._of_kind("gene_info")):
-            for rows in batches(_capped(self._rows_of_new_taxa(source))):
+            for rows in batches(cap_common_names(self._rows_of_new_taxa(source))):
                 yield from self._new_records(rows)
         if self._base:
             yield from self._amended_records(self._base)
         self._genes = +self._genes
         self._check_synonyms()
+        self._warn_of_shrunken_taxa()
 
     def orthologs(self) -> Iterator[tuple[int, list[Ortholog]]]:
         """Each gene's whole list, sorted, of the orthologues between indexed taxa. Sources add to each other."""
@@ -111,8 +108,13 @@ class Contents:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._side.close()
+        if isinstance(error, sqlite3.DatabaseError):
+            raise LexiconError(
+                f"cannot write the index or its temporary files ({error}); nothing was changed. "
+                "SQLITE_TMPDIR chooses the folder for temporary files"
+            ) from error
 
     def _of_kind(self, kind: Kind) -> list[SourceFile]:
         return [source for source in self._sources if source.kind == kind]
@@ -131,10 +133,13 @@ class Contents:
             self._side.add_earlier_symbols(self._symbols_of(source))
 
     def _symbols_of(self, source: SourceFile) -> Iterator[tuple[int, str]]:
+        genes: Counter[int] = Counter()
         for tax_id, gene_id, symbols, date in ncbi.read_symbols(source, self._progress):
+            genes[tax_id] += 1
             self._earlier_dates[tax_id] = max(self._earlier_dates.get(tax_id, ""), date)
             for symbol in symbols:
                 yield gene_id, symbol
+        self._earlier_genes |= genes
 
     def _rows_of_new_taxa(self, source: SourceFile) -> Iterator[ncbi.GeneRow]:
         supplied, row = frozenset(self.replaced_taxa), None
@@ -170,7 +175,7 @@ class Contents:
                 column = "previous_symbol" if date > self._earlier_dates.get(gene.tax_id, "") else "symbol"
                 more = added[gene.gene_id]
                 more += [(symbol, column) for symbol in symbols[gene.gene_id]]
-                yield _record(gene, names, more, papers.get(gene.gene_id, 0))
+                yield make_record(gene, names, more, papers.get(gene.gene_id, 0))
 
     def _amended_records(self, base: Lexicon) -> Iterator[Record]:
         """The genes that stay, but to which a side file adds something."""
@@ -181,7 +186,7 @@ class Contents:
             for gene in genes:
                 old = entries.get(gene.gene_id, [])
                 more = added[gene.gene_id] + [(entry.name, entry.column) for entry in old]
-                record = _record(gene, {}, more, papers.get(gene.gene_id, gene.publications))
+                record = make_record(gene, {}, more, papers.get(gene.gene_id, gene.publications))
                 if record != (gene, old):
                     yield record
 
@@ -197,39 +202,18 @@ class Contents:
             if entry.gene_id in absent:
                 _log.warning("your synonym %r is dropped: the new data lack gene %d", entry.name, entry.gene_id)
 
+    def _warn_of_shrunken_taxa(self) -> None:
+        """A file of a few genes, such as NCBI's Organelles, replaces a whole genome like any other."""
+        earlier = self._earlier_genes
+        if shrunken := [tax_id for tax_id in sorted(self.replaced_taxa) if self._genes[tax_id] < earlier[tax_id] / 2]:
+            largest = sorted(shrunken, key=lambda tax_id: -earlier[tax_id])[:3]
+            counts = ", ".join(f"TaxID {t} from {earlier[t]:,} genes to {self._genes[t]:,}" for t in largest)
+            _log.warning("a later file replaces all the genes of its taxa, which cut %s", counts)
+
     def _absent(self, gene_ids: list[int]) -> set[int]:
         unwritten = self._side.unwritten(gene_ids)
         old = self._base.genes(unwritten).values() if self._base else ()
         return unwritten - {gene.gene_id for gene in old if gene.tax_id not in self.replaced_taxa}
-
-
-def _record(gene: Gene, names: dict[str, str], more: Iterable[tuple[str, str]], papers: int) -> Record:
-    """A name is kept once, under its best column; a user's synonym is kept besides, to stay known as the user's."""
-    own = set()
-    for name, column in more:
-        if column == "user":
-            own.add((name, column))
-        elif name not in names or COLUMN_RANKS[column] < COLUMN_RANKS[names[name]]:
-            names[name] = column
-    ranked = sorted([(COLUMN_RANKS[column], name, column) for name, column in (*names.items(), *own)])
-    entries = [Entry(name, gene.tax_id, gene.gene_id, col) for _, name, col in ranked if len(name) <= LONGEST_NAME]
-    return Record(gene if papers == gene.publications else gene._replace(publications=papers), entries)
-
-
-def _capped(rows: Iterable[ncbi.GeneRow]) -> Iterator[ncbi.GeneRow]:
-    """Counted column by column, so that a common alias never costs a gene its symbol. NCBI groups rows by taxon."""
-    tax_id = None
-    for row in rows:
-        if row.gene.tax_id != tax_id:
-            tax_id = row.gene.tax_id
-            holders: dict[str, dict[str, int]] = {column: {} for column in COLUMN_RANKS}
-        for name, column in list(row.names.items()):
-            if column != "xref":
-                counts = holders[column]
-                counts[name] = count = counts.get(name, 0) + 1
-                if count > MOST_GENES_OF_A_NAME:
-                    del row.names[name]
-        yield row
 
 
 def batches(items: Iterable[_T]) -> Iterator[list[_T]]:

@@ -104,5 +104,7 @@ def _lines(path: Path, progress: Progress, errors: str) -> Iterator[tuple[int, s
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise LexiconError(f"{path}: cut short or damaged after line {number}; download it again") from error
         except UnicodeDecodeError as error:
-            raise LexiconError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+            raise LexiconError(
+                f"{path}: not UTF-8 text, at or soon after line {number + 1}; save it as UTF-8"
+            ) from error
     progress(path.name, size, size)

@@ -8,7 +8,7 @@ from indexer.files import SourceFile
 from indexer.lexicon import Gene, Retirement
 from indexer.progress import Progress
 
-LARGEST_ID = 2**40 - 1
+ID_DIGITS = 12
 # These repeat another cross-reference, or the symbol.
 _REDUNDANT_XREFS = frozenset({"AllianceGenome", "IMGT/GENE-DB"})
 
@@ -23,7 +23,7 @@ class GeneRow(NamedTuple):
 
 def read_gene_info(source: SourceFile, progress: Progress) -> Iterator[GeneRow]:
     for fields, (tax_id, gene_id) in _gene_rows(source, progress):
-        fields = ["" if field == "-" else field.strip() for field in fields[2:15]]
+        fields = ["" if field == "-" else field for field in fields[2:15]]
         symbol, locus_tag, synonyms, xrefs, chromosome, location, description, gene_type = fields[:8]
         authority_symbol, authority_name, _, designations, day = fields[8:]
         names = dict.fromkeys(map(_accession, xrefs.split("|")), "xref")
@@ -42,8 +42,8 @@ def read_gene_info(source: SourceFile, progress: Progress) -> Iterator[GeneRow]:
 def read_symbols(source: SourceFile, progress: Progress) -> Iterator[tuple[int, int, set[str], str]]:
     """Only the TaxID, Gene ID, symbols and date of each row of gene_info, which is several times quicker."""
     for fields, (tax_id, gene_id) in _gene_rows(source, progress):
-        date = _iso_date(fields[14].strip()) or source.dates.get(tax_id, "")
-        yield tax_id, gene_id, {fields[2].strip(), fields[10].strip()} - {"-", ""}, date
+        date = _iso_date(fields[14]) or source.dates.get(tax_id, "")
+        yield tax_id, gene_id, {fields[2], fields[10]} - {"-", ""}, date
 
 
 def read_gene2pubmed(source: SourceFile, progress: Progress) -> Iterator[tuple[int, int]]:
@@ -59,24 +59,19 @@ def read_publications(source: SourceFile, progress: Progress) -> Iterator[tuple[
 
 def read_previous_symbols(source: SourceFile, progress: Progress) -> Iterator[tuple[int, str]]:
     for fields, (gene_id,) in _rows(source, progress, 2, (0,)):
-        yield gene_id, fields[1].strip()
+        yield gene_id, fields[1]
 
 
 def read_orthologs(source: SourceFile, progress: Progress) -> Iterator[list[int]]:
     """The TaxID and Gene ID of one gene, then of the other."""
     for fields, ids in _rows(source, progress, 5, (0, 1, 3, 4)):
-        if fields[2].strip() == "Ortholog":
+        if fields[2] == "Ortholog":
             yield ids
 
 
 def read_history(source: SourceFile, progress: Progress) -> Iterator[Retirement]:
-    for fields, (tax_id, gene_id) in _rows(source, progress, 5, (0, 2)):
-        successor, symbol = fields[1].strip(), fields[3].strip()
-        yield Retirement(gene_id, tax_id, "" if symbol == "-" else symbol, parse_id(successor))
-
-
-def parse_id(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 14 and int(text) <= LARGEST_ID else None
+    for fields, (tax_id, successor, gene_id) in _rows(source, progress, 5, (0, 1, 2)):
+        yield Retirement(gene_id, tax_id, "" if fields[3] == "-" else fields[3], successor or None)
 
 
 def _gene_rows(source: SourceFile, progress: Progress) -> Iterator[tuple[list[str], list[int]]]:
@@ -101,18 +96,19 @@ def _accession(xref: str) -> str:
 def _rows(
     source: SourceFile, progress: Progress, width: int, id_columns: tuple[int, ...]
 ) -> Iterator[tuple[list[str], list[int]]]:
-    """The fields of each row, and the numbers in `id_columns`."""
+    """The fields of each row, and the numbers in `id_columns`. A retired gene with no successor gives 0."""
     for number, line in source.lines(progress):
         if number <= source.header or line[0] == "#" or line.isspace():
             continue
-        fields = line.split("\t")
+        fields = list(map(str.strip, line.split("\t")))
         if len(fields) < width:
             raise source.fault(number, f"{len(fields)} of the {width} columns of {source.kind}; is the file cut short?")
-        try:
-            ids = [int(fields[column]) for column in id_columns]
-        except ValueError:
-            ids = [-1]
-        if min(ids) < 0 or max(ids) > LARGEST_ID:
-            wrong = next(fields[c].strip() for c in id_columns if parse_id(fields[c].strip()) is None)
-            raise source.fault(number, f"{wrong[:40]!r} is not an ID")
+        ids = []
+        for column in id_columns:
+            if (field := fields[column]).isdecimal() and len(field) <= ID_DIGITS:
+                ids.append(int(field))
+            elif source.kind == "gene_history" and column == 1 and field in ("-", ""):
+                ids.append(0)
+            else:
+                raise source.fault(number, f"{field[:40]!r} is not an ID")
         yield fields, ids

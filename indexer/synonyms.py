@@ -8,7 +8,7 @@ from typing import NamedTuple
 from es_mappings.keys import name_key
 from indexer.entries import LONGEST_NAME
 from indexer.files import SourceFile, column_name
-from indexer.ncbi import parse_id
+from indexer.ncbi import ID_DIGITS
 
 
 class Synonym(NamedTuple):
@@ -28,16 +28,16 @@ def read_synonyms(source: SourceFile) -> Iterator[Synonym]:
     try:
         for row in rows:
             cells, line = [" ".join(cell.split()) for cell in row], source.header + rows.line_num
-            if not any(cells) or cells[0].startswith("#") or list(map(column_name, cells)) == columns:
+            if not any(cells) or list(map(column_name, cells)) == columns:
                 continue
             if any(cells[len(columns) :]):
                 raise source.fault(line, f"more cells than the header has; quote a name that holds {separator!r}")
             named = dict(zip(columns, cells, strict=False))
-            number, name = named.get("geneid", ""), named.get("synonym", "")
-            if (gene_id := parse_id(number.removesuffix(".0"))) is None:
+            number, name = named.get("geneid", "").removesuffix(".0"), named.get("synonym", "")
+            if not number.isdecimal() or len(number) > ID_DIGITS:
                 raise source.fault(line, f"{number[:40]!r} is not an NCBI Gene ID")
             if len(name) > LONGEST_NAME or not name_key(name):
                 raise source.fault(line, f"a synonym needs a letter or digit, and at most {LONGEST_NAME} characters")
-            yield Synonym(gene_id, name, line)
+            yield Synonym(int(number), name, line)
     except csv.Error as error:
         raise source.fault(source.header + rows.line_num, f"broken quoting ({error})") from error

@@ -11,12 +11,13 @@ from pathlib import Path
 from filelock import FileLock
 
 from es_mappings.keys import index_keys
-from indexer.contents import Contents, Record, batches
+from indexer.contents import Contents, batches
 from indexer.embedded import layout
 from indexer.embedded.lexicon import EmbeddedLexicon
 from indexer.entries import COLUMN_RANKS, FORMAT_VERSION, is_searchable, search_words
 from indexer.lexicon import Entry, IndexInfo, LexiconError
 from indexer.progress import Progress, silent
+from indexer.records import Record
 
 Files = Sequence[str | os.PathLike[str]]
 
@@ -96,8 +97,6 @@ def _draft_of(path: Path) -> Iterator[Path]:
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())
             draft.replace(path)
-        except sqlite3.DatabaseError as error:
-            raise LexiconError(f"{path}: cannot write the index ({error}); nothing was changed") from error
         finally:
             draft.unlink(missing_ok=True)
 
