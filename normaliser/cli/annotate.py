@@ -18,6 +18,7 @@ from normaliser.cli.options import (
     SpeciesOption,
 )
 from normaliser.errors import GenepinError
+from normaliser.formats.labels import counted, printable
 
 if TYPE_CHECKING:
     from normaliser.formats.tally import Tally
@@ -149,8 +150,6 @@ def _with_progress(results: Iterable["Result"]) -> Iterator["Result"]:
 
 
 def _conclude(tally: "Tally", output: Path | None, given_mentions: bool) -> None:
-    from normaliser.formats.labels import counted
-
     if given_mentions and tally.documents and not tally.given_genes:
         _say("warning: --given-mentions links the input's gene annotations, and it has none")
     if tally.deletions:
@@ -165,4 +164,4 @@ def _conclude(tally: "Tally", output: Path | None, given_mentions: bool) -> None
 
 
 def _say(message: str) -> None:
-    print("genepin:", " ".join(message.splitlines()), file=sys.stderr)
+    print("genepin:", printable(message), file=sys.stderr)

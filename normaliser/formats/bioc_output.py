@@ -3,7 +3,6 @@
 import json
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
 from itertools import count
 from typing import IO
 
@@ -30,7 +29,7 @@ def write_bioc_json(results: Iterable[Result], out: IO[bytes]) -> None:
 def annotated_bioc(result: Result) -> Node:
     """The input's genes and families give way to the result's. Its other annotations and its relations stay."""
     source, text = result.document.source, result.document.text
-    document = deepcopy(source.document) if isinstance(source, BiocSource) else _bare_document(result.document)
+    document = _copy(source.document) if isinstance(source, BiocSource) else _bare_document(result.document)
     found = [_annotation(mention_annotation(mention), text, _infons(mention)) for mention in result.mentions]
     found += [_annotation(species, text, {}) for species in species_annotations(result)]
     if not isinstance(source, BiocSource):
@@ -47,6 +46,11 @@ def annotated_bioc(result: Result) -> Node:
         place = bisect_right(starts, span_of(annotation)[0]) - 1
         (holders[place] if place >= 0 else document)["annotations"].append(annotation)
     return document
+
+
+def _copy(level: Node) -> Node:
+    """Only as deep as is changed, so that a result can be written again after a gene is rejected."""
+    return level | {key: [_copy(part) for part in level[key]] for key in ("passages", "sentences") if key in level}
 
 
 def _remove_replaced(document: Node, found: list[Node]) -> None:

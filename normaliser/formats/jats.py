@@ -31,7 +31,7 @@ _BLOCKS = {
 }
 # One passage each, with a mark between their parts so that KRAS beside 12 is not KRAS12, nor KRAS 12.
 _ROWS = {"tr": " | ", "row": " | ", "def-item": ": ", "kwd-group": "; ", "ref": " "}
-_SPACED = {"break", "disp-formula", "label", "mtd", "hr"}
+_SPACED = {"break", "disp-formula", "label", "td", "th", "entry", "term", "mtd", "hr"}
 _FIELDED = {"element-citation", "nlm-citation", "citation", "mixed-citation", "person-group", "name", "compound-kwd"}
 _NAMED_IN_TEXT = {"fig", "table", "supplementary-material", "sec", "app", "media"}
 
@@ -97,7 +97,7 @@ class _PassageReader:
             self._add(" ")
             self._content(element, section)
             self._add(" ")
-            self._only_label = opens_passage
+            self._only_label = opens_passage and bool(self._pieces)
         elif tag == "xref" and element.get("ref-type") not in _NAMED_IN_TEXT and self._follows_word(element):
             self._add(f" [{all_text(element)}]")
         else:
@@ -121,11 +121,10 @@ class _PassageReader:
         self._in_row = True
         self._add(element.text)
         for cell in element:
-            self._add(separator)
+            if self._pieces and all_text(cell):
+                self._pieces += [self._pieces.pop().rstrip(), separator]
             self.read(cell, section)
             self._add(cell.tail)
-        if self._pieces[:1] == [separator]:
-            del self._pieces[0]
         self._in_row = False
 
     def _add(self, text: str | None) -> None:

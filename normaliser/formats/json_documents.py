@@ -95,7 +95,7 @@ def _record(
         return _plain_document(found, identifier, text_keys or usual_text_columns(list(found)))
     except KeyError as error:
         return Failure(source, identifier, f"{place}: the key {error} is missing")
-    except (TypeError, AttributeError) as error:
+    except (TypeError, AttributeError, OverflowError) as error:
         return Failure(source, identifier, f"{place}: a value is of the wrong type ({error})")
     except ValueError as error:
         return Failure(source, identifier, f"{place}: {error}")

@@ -40,3 +40,8 @@ def column_label(column: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(line: str) -> str:
+    """A document's line breaks and control characters must not reach a terminal."""
+    return line if line.isprintable() else "".join(character if character.isprintable() else " " for character in line)

@@ -10,10 +10,11 @@ _SUFFIXES = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": "bioc-json",
+    ".xml": "jats",
+    ".nxml": "jats",
     ".nbib": "medline",
     ".pubtator": "pubtator",
 }
-_XML_SUFFIXES = {".xml", ".nxml"}
 _TEXT_SUFFIXES = {"", ".txt", ".text", ".md"}
 # In a folder, an unreadable file with one of these is a failure, and any other is a stray.
 DOCUMENT_SUFFIXES = frozenset({".txt", ".nxml", ".nbib", ".pubtator", ".json", ".jsonl", ".ndjson"})
@@ -70,8 +71,6 @@ def recognise(head: bytes, suffix: str, *, any_text: bool) -> str:
         return "medline"
     if _RIS.match(text):
         raise UnknownFormatError("this is an RIS file; export the references in PubMed's format or as CSV")
-    if suffix in _XML_SUFFIXES:
-        raise ValueError("it does not begin as XML does" if text else "the file is empty")
     if by_suffix or any_text or suffix in _TEXT_SUFFIXES:
         return by_suffix or "text"
     raise UnknownFormatError("its format is not known")

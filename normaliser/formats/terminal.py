@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 from typing import IO
 
-from normaliser.formats.labels import counted, species_label
+from normaliser.formats.labels import counted, printable, species_label
 from normaliser.formats.rows import one_line
 from normaliser.results import Mention, Result
 
@@ -15,9 +15,7 @@ TITLE_WIDTH = 90
 def write_table(results: Iterable[Result], out: IO[bytes], rows: str) -> None:
     for number, result in enumerate(results):
         lines = [*([""] if number else []), *_lines(result, rows)]
-        # A document's control characters must not reach the terminal.
-        shown = (line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line) for line in lines)
-        out.write("".join(f"{line}\n" for line in shown).encode())
+        out.write("".join(f"{printable(line)}\n" for line in lines).encode())
 
 
 def _lines(result: Result, rows: str) -> Iterator[str]:

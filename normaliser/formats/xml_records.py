@@ -5,6 +5,7 @@ The parser never sees the file's DOCTYPE, so there is no DTD or entity for it to
 
 import logging
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, NamedTuple, TypeAlias
 
@@ -40,6 +41,8 @@ class XmlFormat(NamedTuple):
 def parse_records(stream: IO[bytes], source: str, format: XmlFormat) -> Iterator[Record]:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     head = stream.read(_CHUNK_BYTES)
+    if not head.lstrip(BOM_UTF8 + b" \t\r\n").startswith(b"<"):
+        raise ValueError("it does not begin as XML does" if head else "the file is empty")
     declared = _ENCODING.search(head[:200])
     prefixes = sorted({b"mml", b"xlink", *_PREFIX.findall(head)} - {b"xml"})
     opening = b'<?xml version="1.0" %s?><r %s>' % (
@@ -90,6 +93,8 @@ def _split(head: bytes, stream: IO[bytes], tags: tuple[str, ...]) -> Iterator[tu
                     yield line, buffer[start:end]
                 line += buffer.count(b"\n", start, end)
                 start, inside = end, not found[1]
+        else:
+            searched = max(searched, buffer.rfind(b"<"))
     root = _ROOT.search(_COMMENT.sub(b"", head))
     if inside:
         yield line, buffer[start:]
