@@ -20,7 +20,7 @@ ATTEMPTS = 4
 LONGEST_WAIT = 60
 TIMEOUT_SECONDS = 60
 
-_ERROR = re.compile(rb"<ERROR[^<>]*>([^<]{0,300})", re.IGNORECASE)
+_ERROR = re.compile(rb"<ERROR>([^<]{0,300})")
 
 
 class Database(NamedTuple):

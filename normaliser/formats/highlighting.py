@@ -8,7 +8,7 @@ from html import escape
 from importlib.resources import files
 from typing import NamedTuple
 
-from normaliser.formats.labels import column_label, species_label
+from normaliser.formats.labels import column_label, reason_label, species_label
 from normaliser.results import GeneMatch, Mention, RankedGene, Result
 from species.mentions import HUMAN, MOUSE, RAT
 
@@ -105,7 +105,7 @@ def _evidence(mention: Mention) -> Iterator[str]:
         yield _line(f"<b>{'Family or complex' if mention.type == 'family' else 'No gene matched'}</b>", "head")
     for why in mention.species_evidence:
         words = f"“{escape(why.text)}”, " if why.text else ""
-        yield _fact("Species", f"{escape(species_label(why.tax_id))}: {words}{escape(why.reason.replace('_', ' '))}")
+        yield _fact("Species", f"{escape(species_label(why.tax_id))}: {words}{escape(reason_label(why.reason))}")
     if mention.members:
         more = f" and {len(mention.members) - LISTED_GENES} more" if mention.members[LISTED_GENES:] else ""
         yield _fact("Members", ", ".join(map(gene_link, mention.members[:LISTED_GENES])) + more)

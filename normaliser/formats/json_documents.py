@@ -85,7 +85,7 @@ def _record(
 ) -> Document | Failure:
     if not isinstance(found, dict):
         return Failure(source, "", f"{place}: not a JSON object")
-    identifier = found.get(id_key or usual_id_column([key for key in found if key != "_id"]))
+    identifier = found.get(id_key or usual_id_column(list(found)))
     identifier = str(number if identifier in (None, "") else identifier)
     try:
         if "passages" in found and "text" not in found:

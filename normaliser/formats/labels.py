@@ -28,6 +28,17 @@ _COLUMNS = {
     "user": "your synonym",
     "xref": "cross-reference",
 }
+_REASONS = {
+    "document": "elsewhere in the document",
+    "same_sentence": "in the same sentence",
+    "previous_word": "just before the name",
+    "prefix": "the name's prefix",
+    "majority": "named most often",
+    "spelling": "how the name is spelled",
+    "topic": "the subject of the text",
+    "forced": "chosen by you",
+    "preferred": "preferred by you",
+}
 
 
 def species_label(tax_id: int) -> str:
@@ -36,6 +47,10 @@ def species_label(tax_id: int) -> str:
 
 def column_label(column: str) -> str:
     return _COLUMNS.get(column, column.replace("_", " "))
+
+
+def reason_label(reason: str) -> str:
+    return _REASONS.get(reason, reason.replace("_", " "))
 
 
 def counted(number: int, noun: str) -> str:

@@ -19,7 +19,6 @@ _TEXT_COLUMNS = {
     "abstract": "abstract",
     "abstractnote": "abstract",
     "abstracttext": "abstract",
-    "text": "body",
     "fulltext": "body",
     "body": "body",
     "sentence": "body",
@@ -59,7 +58,10 @@ def column_document(identifier: str, cells: Sequence[tuple[str, object]]) -> Doc
 
 
 def usual_text_columns(names: Sequence[str]) -> list[str]:
+    """What is called `text` is the whole text, and offsets count in it alone."""
     by_key = {heading_key(name): name for name in names}
+    if "text" in by_key:
+        return [by_key["text"]]
     if chosen := [by_key[key] for key in _TEXT_COLUMNS if key in by_key]:
         return chosen
     has = ", ".join(map(repr, names[:30])) or "nothing"
@@ -67,7 +69,7 @@ def usual_text_columns(names: Sequence[str]) -> list[str]:
 
 
 def usual_id_column(names: Sequence[str]) -> str | None:
-    by_key = {heading_key(name): name for name in names}
+    by_key = {heading_key(name): name for name in sorted(names, key=str.isalnum)}  # `id` beats MongoDB's `_id`.
     return next((by_key[key] for key in _ID_COLUMNS if key in by_key), None)
 
 

@@ -129,6 +129,10 @@ def test_json_lines_name_each_bad_line(read):
     ]
 
 
+def test_offsets_count_in_the_key_called_text_alone(read):
+    assert texts(read('{"_id": "a", "title": "On EGFR", "text": "KRAS"}')) == [("a", "KRAS")]
+
+
 def test_json_keys_can_be_named(read):
     assert texts(read('{"key": 0, "words": "KRAS"}', text_columns=("words",), id_column="key")) == [("0", "KRAS")]
 

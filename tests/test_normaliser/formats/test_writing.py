@@ -134,7 +134,7 @@ def test_the_page_gives_evidence_and_links(written):
     page = html.fromstring(written(VARIED, "html"))
     composite, family, unlinked = page.find_class("card")
     assert composite.xpath(".//@href") == [f"https://www.ncbi.nlm.nih.gov/gene/{gene}" for gene in (5595, 5594)]
-    assert all(fact in composite.text_content() for fact in ("“ERK1”, synonym", "“Human”, same sentence", "80%"))
+    assert all(fact in composite.text_content() for fact in ("“ERK1”, synonym", "“Human”, in the same sentence", "80%"))
     assert "MAPK3, MAPK1" in family.text_content()
     assert "No gene matched" in unlinked.text_content()
 
