@@ -27,7 +27,7 @@ def map_table(
         str | None, typer.Option(metavar="C", help="A column of chromosomes, to settle ambiguous names.")
     ] = None,
     sheet: Annotated[
-        str | None, typer.Option(metavar="TITLE", help="A workbook's sheet. Default: the first that is not empty.")
+        str | None, typer.Option(metavar="TITLE", help="A workbook's sheet. Default: the first that holds genes.")
     ] = None,
     header: Annotated[
         bool | None,

@@ -16,8 +16,8 @@ class Candidate(NamedTuple):
     """
 
     gene_id: int
-    symbol: str
     tax_id: int
+    symbol: str
     description: str
     chromosome: str
     name: str

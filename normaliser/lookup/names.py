@@ -1,5 +1,6 @@
 """The genes of one species that bear a name, by their own names, their orthologues' or a family's."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 from es_mappings.keys import FILLER_WORDS, name_key, plain_key, word_key
@@ -21,6 +22,8 @@ from species.mentions import HUMAN
 # The best match of each gene, by Gene ID.
 Matches = dict[int, Match]
 
+_NUMERAL_END = re.compile(r"[IVX]|[ivx](?![a-z])")
+
 
 def answer_names(
     lexicon: Lexicon, names: Collection[str], tax_id: int, chromosome: str | None = None
@@ -40,8 +43,11 @@ def answer_names(
 
 
 def name_keys(name: str) -> tuple[str, ...]:
-    key, plain = name_key(name), plain_key(name)
-    return (key,) if key == plain else (key, plain)
+    key = name_key(name)
+    # The keys differ only where a Roman numeral became a number.
+    if key.isalpha() or not _NUMERAL_END.search(name) or key == (plain := plain_key(name)):
+        return (key,)
+    return key, plain
 
 
 def word_keys(name: str) -> tuple[str, ...]:
@@ -67,8 +73,8 @@ def match_names(lexicon: Lexicon, keys: Mapping[str, tuple[str, ...]], tax_id: i
 
 def _own_matches(lexicon: Lexicon, keys: Mapping[str, tuple[str, ...]], tax_id: int) -> dict[str, Matches]:
     found = _by_keys(lexicon, keys, tax_id)
-    missed = {name: word_keys(name) for name, matches in found.items() if not matches}
-    return found | _by_keys(lexicon, missed, tax_id, "words")
+    found |= _by_keys(lexicon, {name: word_keys(name) for name, own in found.items() if not own}, tax_id, "words")
+    return found
 
 
 def _by_keys(

@@ -14,14 +14,13 @@ from normaliser.lookup.identifiers import answer_accessions, answer_gene_ids, pa
 from normaliser.lookup.names import answer_names
 from normaliser.lookup.taxa import assume_taxa, usual_taxa
 
-# Larger batches are slower: their objects live long enough to trouble the garbage collector.
-BATCH_NAMES = 400
+BATCH_NAMES = 1000
 # NA is also an alias of human XK, and na and nan are symbols in the fly.
 MISSING_VALUES = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "#value!", "#ref!", "#name?"})
 MOST_NAMES_IN_A_CELL = 30
 
-# Most queries are symbols that can be nothing else, and are spared the other patterns.
-_PLAIN_NAME = re.compile(r"(?!LOC|loc)[A-Za-z][A-Za-z0-9]{0,8}")
+# Most queries are short symbols or end in a word. No identifier or date is either, so they skip those patterns.
+_PLAIN_NAME = re.compile(r"(?!LOC|loc)[A-Za-z][A-Za-z0-9]{0,8}|[A-Za-z][^:]*[a-z]{4}(?: [A-Za-z0-9]*[A-Za-z][0-9]*)?")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(r"///|[;|,\n]")
 _CHROMOSOME = re.compile(r"(?:CHR(?:OMOSOME)?[ _]?)?(?:([0-9]+|[XY])(?:\.0|[PQ][0-9PQ.TER-]*)|(.*))", re.DOTALL)

@@ -80,7 +80,7 @@ class Match(NamedTuple):
 
     def candidate(self) -> Candidate:
         _, gene, entry, match, spelling, _, via = self
-        return Candidate(*_shown(gene), entry.name, entry.column, match, spelling, via)
+        return Candidate._make((*gene[:5], entry.name, entry.column, match, spelling, via))
 
     def __str__(self) -> str:
         lent = "" if self.via is None else "the human orthologue of "
@@ -89,7 +89,7 @@ class Match(NamedTuple):
 
 def bare_candidate(gene: Gene, name: str, column: str, match: str) -> Candidate:
     """A gene that was reached by its ID or as a family's member, where spelling does not count."""
-    return Candidate(*_shown(gene), name, column, match, "exact")
+    return Candidate._make((*gene[:5], name, column, match, "exact", None))
 
 
 def grade_entry(name: str, entry: Entry, gene: Gene, spelling: str | None = None) -> Match:
@@ -98,7 +98,7 @@ def grade_entry(name: str, entry: Entry, gene: Gene, spelling: str | None = None
         # NCBI calls the mitochondrial genes of all species alike: its COX2 was never the official symbol of MT-CO2.
         match = "alias" if gene.chromosome == "MT" else "other_symbol"
     spelling = spelling or ("exact" if name == entry.name else _spelling(name, entry.name))
-    return Match(GRADE[match, spelling], gene, entry, match, spelling, gene.publications)
+    return Match._make((GRADE[match, spelling], gene, entry, match, spelling, gene.publications, None))
 
 
 def decide(name: str, matches: Sequence[Match], chromosome: str | None = None) -> Answer:
@@ -165,10 +165,6 @@ def _carries(match: Match, name: str) -> bool:
     """QARS lives on in QARS1, and not in EPRS1."""
     symbol = match.gene.symbol.upper()
     return symbol[:-1] == name.upper() and symbol[-1] == "1"
-
-
-def _shown(gene: Gene) -> tuple[int, str, int, str, str]:
-    return gene.gene_id, gene.symbol, gene.tax_id, gene.description, gene.chromosome
 
 
 def _spelling(name: str, other: str) -> str:

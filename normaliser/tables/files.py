@@ -4,16 +4,18 @@ import gzip
 import io
 import sys
 import zlib
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from indexer.lexicon import Lexicon
 from normaliser.errors import GenepinError
 from normaliser.lookup.display import aligned
-from normaliser.tables.gene_column import find_layout
+from normaliser.tables.gene_column import find_layout, holds_genes
 from normaliser.tables.headers import find_column
 from normaliser.tables.mapping import MappedName, map_column, summarise
-from normaliser.tables.reading import read_table
+from normaliser.tables.reading import SAMPLE_ROWS, Table, read_table
 from normaliser.tables.writing import MappedTable, extend_workbook, write_new_workbook, write_text
 
 STANDARD_INPUT = Path("-")
@@ -39,6 +41,9 @@ def map_file(
     name = "stdin" if source == STANDARD_INPUT else str(source)
     content = _read(source)
     table = read_table(io.BytesIO(content), name, sheet=sheet, encoding=encoding)
+    if sheet is None and table.other_sheets:
+        sheet = _sheet_with_genes(lexicon, content, table, column, tax_id)
+        table = read_table(io.BytesIO(content), name, sheet=sheet)
     rows = list(table.rows)
     layout = find_layout(lexicon, rows, name, column, tax_id, header)
     body, hints = rows[layout.start :], None
@@ -52,11 +57,29 @@ def map_file(
     elif sys.stdout.isatty():
         _show(mapped)
     else:
-        write_text(mapped, table.separator or "\t", sys.stdout)
+        write_text(mapped, _kept_separator(table) or "\t", sys.stdout)
     where = f"column {layout.column + 1}" + (f", {layout.heading!r}" if layout.has_header else ", with no header")
     where += f", of the sheet {table.sheet!r}" if table.sheet else ""
     where += f", from row {body[0].number}" if body and body[0].number > 1 + layout.has_header else ""
+    where += f"; not read: {', '.join(map(repr, table.other_sheets))} (see --sheet)" if table.other_sheets else ""
     return [f"genes: {where}", *summarise(lexicon, genes, species_given=tax_id is not None)]
+
+
+def _sheet_with_genes(
+    lexicon: Lexicon, content: bytes, first: Table, column: str | None, tax_id: int | None
+) -> str | None:
+    """Supplementary tables often open with a sheet of notes."""
+    for title in (first.sheet, *first.other_sheets):
+        rows = list(islice(read_table(io.BytesIO(content), first.name, sheet=title).rows, SAMPLE_ROWS))
+        with suppress(GenepinError):
+            if holds_genes(lexicon, rows, find_layout(lexicon, rows, first.name, column, tax_id, None), tax_id):
+                return title
+    return first.sheet
+
+
+def _kept_separator(table: Table) -> str | None:
+    """Spaces could not mark the added cells that are empty."""
+    return None if table.separator == " " else table.separator
 
 
 def _check_output(source: Path, output: Path) -> None:
@@ -101,7 +124,7 @@ def _write_format(mapped: MappedTable, content: bytes, suffix: str, file: IO[byt
         # Excel reads a file as UTF-8 only if it keeps its byte-order mark.
         encoding = "utf-8-sig" if content.startswith(b"\xef\xbb\xbf") else "utf-8"
         with io.TextIOWrapper(file, encoding, newline="") as text:
-            write_text(mapped, table.separator if same_kind and table.separator else usual, text)
+            write_text(mapped, (same_kind and _kept_separator(table)) or usual, text)
 
 
 def _show(mapped: MappedTable) -> None:

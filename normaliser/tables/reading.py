@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,9 @@ SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 200
 LONGEST_CELL = 50_000_000
 OTHER_FORMATS = {b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file", b"%PDF": "a PDF file"}
+
+# R's write.table puts spaces between cells. Names have spaces too, but not before a quote or a measurement.
+_SPACED_CELLS = re.compile(r'" ["0-9-]| -?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?(?!\S)')
 
 
 class Row(NamedTuple):
@@ -35,12 +39,16 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """Every row, with titles and empty rows. A workbook has a `sheet`; it and a plain list have no `separator`."""
+    """Every row, with titles and empty rows. A workbook and a plain list have no `separator`.
+
+    `other_sheets` are the workbook's visible ones that are not empty.
+    """
 
     name: str
     rows: Iterator[Row]
     separator: str | None = None
     sheet: str | None = None
+    other_sheets: tuple[str, ...] = ()
 
 
 def read_table(file: IO[bytes], name: str, *, sheet: str | None = None, encoding: str = "utf-8-sig") -> Table:
@@ -102,6 +110,8 @@ def _find_separator(sample: Sequence[str], name: str) -> str | None:
             shares[separator] = (sum(split) + max(split)) / widths.total()
     if shares:
         return max(shares, key=shares.__getitem__)
+    if 2 * sum(_SPACED_CELLS.search(line) is not None for line in lines) > len(lines):
+        return " "
     suffixes = PurePath(name.lower()).suffixes
     if ".csv" in suffixes and not any("," in line and '"' not in line for line in lines):
         return ","

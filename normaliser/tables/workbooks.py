@@ -24,14 +24,14 @@ def read_sheet(file: IO[bytes], name: str, title: str | None) -> Table:
         for sheet in sheets:
             # Some programs save a wrong size, and the rows beyond it would be lost.
             sheet.reset_dimensions()
+        filled = [s for s in sheets if s.sheet_state == "visible" and any(any(row) for row in s.values)]
         if title is None:
-            filled = (s for s in sheets if s.sheet_state == "visible" and any(any(row) for row in s.values))
-            chosen = next(filled, sheets[0])
+            chosen = (filled or sheets)[0]
         else:
             chosen = next((sheet for sheet in sheets if sheet.title.casefold() == title.casefold()), None)
     if chosen is None:
         raise GenepinError(f"{name}: no sheet is called {title!r}; it has {', '.join(s.title for s in sheets)}")
-    return Table(name, _rows(chosen, name), sheet=chosen.title)
+    return Table(name, _rows(chosen, name), None, chosen.title, tuple(s.title for s in filled if s is not chosen))
 
 
 @contextmanager
@@ -47,4 +47,6 @@ def workbook_errors(name: str) -> Iterator[None]:
 def _rows(sheet: Any, name: str) -> Iterator[Row]:
     with workbook_errors(name):
         for number, cells in enumerate(sheet.values, 1):
-            yield Row(number, cells)
+            # Cells that have a style and no value would widen the table.
+            width = max((place for place, cell in enumerate(cells, 1) if cell is not None), default=0)
+            yield Row(number, cells[:width])

@@ -103,7 +103,10 @@ def extend_workbook(mapped: MappedTable, source: IO[bytes], file: IO[bytes]) -> 
     with workbook_errors(mapped.table.name):
         workbook = load_workbook(source, rich_text=True)
     sheet = workbook[mapped.table.sheet]
-    width = max(mapped.width, sheet.max_column)
+    # A formula whose value was never saved looks empty to the reader, and must not be overwritten.
+    beyond = sheet.iter_rows(min_col=mapped.width + 1, max_col=max(sheet.max_column, mapped.width + 1))
+    used = (cell.column for cells in beyond for cell in cells if cell.value is not None)
+    width = max(mapped.width, max(used, default=0), *(merged.max_col for merged in sheet.merged_cells.ranges))
     for row, added in mapped.lines():
         # A header is not inserted, since formulas would then point a row too high.
         for column, value in enumerate(added if row.number else (), width + 1):
