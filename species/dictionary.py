@@ -15,6 +15,8 @@ Source = Literal[
 ]
 
 SHORTEST_LONE_WORD = 5
+# A few stray names begin with these, and would have half the search spent on them.
+NEVER_FIRST = frozenset({"a", "the", "this", "not", "our", "only", "previously"})
 VIRUS_ACRONYM = re.compile(r"[A-Z][A-Za-z]{2,}V(?:-?\d)?")
 
 _FOLDED = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
@@ -49,7 +51,7 @@ class SpeciesDictionary:
             self._common.pop(word, None)
 
         lines = "\n".join(["", *self._latin, *self._common, *self._listed])
-        self.first_words = frozenset(re.findall(r"\n([^ \n]+)", lines))
+        self.first_words = frozenset(re.findall(r"\n([^ \n]+)", lines)) - NEVER_FIRST
         self.first_pairs = frozenset(re.findall(r"\n([^ \n]++ [^ \n]++) ", lines))
         self.keys = frozenset(self._latin).union(self._common, self._listed)
         names, tax_ids = taxonomy.names("cell_line")

@@ -49,7 +49,7 @@ Row = list[str]
 
 
 def is_taxonomy_source(path: Path) -> bool:
-    """Whether `build_taxonomy` reads this file, judged by its content."""
+    """Whether `build_taxonomy` reads this file, judged by its first lines. Any tar archive counts as NCBI's."""
     try:
         return _format_of(path) is not None
     except TaxonomyError:
@@ -74,15 +74,10 @@ def build_taxonomy(paths: Iterable[Path], genes: Mapping[int, int], base: Taxono
 
 def _format_of(path: Path) -> str | None:
     if path.name.endswith((".tar.gz", ".tgz", ".tar")):
-        return "taxdump" if "taxdump" in path.name or _holds_dump(path) else None
+        return "taxdump"
     with _rows(path) as rows:
         head = "\n".join("\t".join(row) for _, row in zip(range(3), rows, strict=False))
     return next((layout for layout, pattern in FIRST_LINES.items() if re.match(pattern, head)), None)
-
-
-def _holds_dump(path: Path) -> bool:
-    with _rows(path, "names.dmp"):
-        return True
 
 
 @contextmanager
@@ -94,8 +89,9 @@ def _rows(path: Path, member: str | None = None) -> Iterator[Iterator[Row]]:
         nonlocal number
         for line in lines:
             number += 1
-            if line := line.rstrip("\n "):
-                yield line.split("\t")
+            if line := line.rstrip().replace("\xa0", " "):
+                fields = line.split("\t")
+                yield [field.strip() for field in fields] if " \t" in line or "\t " in line else fields
 
     try:
         if member:
@@ -191,7 +187,7 @@ class _Builder:
     def _read_nodes(self, rows: Iterator[Row], step: int) -> None:
         for row in rows:
             if row[0] != "tax_id":
-                self._add_node(int(row[0]), int(row[step]), row[2 * step])
+                self._add_node(int(row[0]), int(row[step]), row[2 * step].lower())
 
     def _read_names(self, rows: Iterator[Row]) -> None:
         self._keep(TaxonName(r[2], int(r[0]), NAME_CLASSES[r[6]]) for r in rows if r[6] in NAME_CLASSES)
@@ -226,7 +222,10 @@ class _Builder:
     def _read_cell_table(self, rows: Iterator[Row]) -> None:
         tax_ids = {name.name: name.tax_id for name in self._names if name.name_class == "synonym"}
         tax_ids |= {name: tax_id for tax_id, name in self._scientific.items()}
-        self._names.update(TaxonName(row[0], tax_ids[row[-1]], "cell_line") for row in rows if row[-1] in tax_ids)
+        lines = {TaxonName(row[0], tax_ids[row[2]], "cell_line") for row in rows if row[2:] and row[2] in tax_ids}
+        if not lines:
+            raise ValueError("no row has a known species in its third column")
+        self._names |= lines
 
     def _read_cellosaurus(self, rows: Iterator[Row]) -> None:
         names: list[str] = []

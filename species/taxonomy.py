@@ -145,9 +145,8 @@ class Taxonomy:
         first = None
         for meaning in meanings:
             first = first or meaning
-            for tax_id in (meaning, self._indexed_species_by_genus.get(meaning, 0)):
-                if self.has_genes(tax_id):
-                    return self.gene_taxon(tax_id)
+            if tax_id := meaning if self.has_genes(meaning) else self._indexed_species_by_genus.get(meaning):
+                return self.gene_taxon(tax_id)
         if first and (self.taxon(first) or not number):
             known = self.name(first) if self.taxon(first) else name
             raise UnknownSpeciesError(

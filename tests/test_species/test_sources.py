@@ -78,6 +78,7 @@ def test_genes_of_a_taxon_that_no_file_names_are_reached_by_number():
     [
         CELLOSAURUS,
         "ZX-81\tCVCL_0001\tRattus norvegicus\nCD4\tCVCL_0002\tMus musculus\nQL-84\tCVCL_0003\n",
+        "ZX-81 \tCVCL_0001\t Rattus\xa0norvegicus\tremark\t\n\t\t\n",
         "#species id\tcell-line names\t\nspecies:ncbi:10116\tZX-81 cells|ZX-81 cell-line\n",
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from es_mappings.keys import plain_key
 from indexer.lexicon import Lexicon
 from normaliser.linking.wang2008.matcher import LONGEST_NAME, Rule, match_names
 from normaliser.linking.wang2008.ranker import Candidate, Ranker
@@ -15,20 +16,21 @@ from normaliser.tagging.kuo2011 import best_variants
 from species.assignment import Assignment, SpeciesContext
 from species.mentions import HUMAN
 
-MIN_CONFIDENCE = 0.05
+MIN_CONFIDENCE = 0.2
 ALTERNATIVES = 5
 
 Weights = dict[int, float]
 
 
 class Term(NamedTuple):
-    """A mention that awaits its gene."""
+    """A mention that awaits its gene. `names` is the tagger's span, and that without a leading species word."""
 
     variant: Variant
-    name: str
+    text: str
+    names: tuple[str, str]
     overlapping: tuple[Variant, ...]
     species: Weights
-    evidence: SpeciesEvidence
+    evidence: tuple[SpeciesEvidence, ...]
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,19 @@ class WangLinker:
     def link(self, readings: Sequence[Reading], variants: Sequence[Sequence[Variant]], options: Options) -> list[Links]:
         documents = [self._terms(reading, found, options) for reading, found in zip(readings, variants, strict=True)]
         terms = [term for document in documents for term in document]
-        rank = self.ranking({term.name for term in terms}, {tax_id for term in terms for tax_id in term.species})
+        names = {name for term in terms for name in term.names}
+        rank = self.ranking(names, {tax_id for term in terms for tax_id in term.species})
         least = MIN_CONFIDENCE if options.min_confidence is None else options.min_confidence
+        blocked = set() if options.given_mentions else set(map(plain_key, options.block))
         links = []
         for document in documents:
-            answers = [_answer(term, rank(term.name, term.species), least) for term in document]
+            answers = []
+            for term in document:
+                candidates = rank(term.names[0], term.species) or rank(term.names[1], term.species)
+                # A blocked name comes back inside longer spans, such as "human IL-6 gene".
+                spellings = [term.text, *(candidate.entry.name for candidate in candidates[:1])]
+                if not blocked or blocked.isdisjoint(map(plain_key, spellings)):
+                    answers.append(_answer(term, candidates, least))
             hits = [hit for _, found in answers for hit in found] if options.keep_hits else []
             links.append(Links([mention for mention, _ in answers], hits))
         return links
@@ -75,15 +85,21 @@ class WangLinker:
         return lambda name, species: ranker.rank(matches[name], species)
 
     def _terms(self, reading: Reading, variants: Sequence[Variant], options: Options) -> list[Term]:
-        context, starts, terms = self.context(reading, options), [variant.start for variant in variants], []
-        chosen = variants if options.given_mentions else [_after_species(context, v) for v in best_variants(variants)]
-        for variant, tagged in zip(chosen, self._tag(context, chosen, options), strict=True):
-            tax_id, rule, start, end = tagged.assignment
-            evidence = SpeciesEvidence(tax_id, rule, start, end, "" if start is None else reading.text[start:end])
+        text, context = reading.text, self.context(reading, options)
+        chosen = variants if options.given_mentions else best_variants(variants)
+        trimmed = [_after_species(context, variant) for variant in chosen]
+        votes = {w.tax_id: SpeciesEvidence(w.tax_id, "majority", w.start, w.end, w.text) for w in context.words[::-1]}
+        starts, terms = [variant.start for variant in variants], []
+        for whole, inner, tagged in zip(chosen, trimmed, self._tag(context, trimmed, options), strict=True):
+            names = text[whole.start : whole.end], text[inner.start : inner.end]
+            variant = whole if options.given_mentions or names[0] in options.allow else inner
+            nearby = variants[bisect_left(starts, whole.start - LONGEST_NAME) : bisect_left(starts, whole.end)]
+            overlapping = tuple(other for other in nearby if other.end > whole.start)
             species = {options.species: 1.0} if options.species else self.weights(context, tagged)
-            nearby = variants[bisect_left(starts, variant.start - LONGEST_NAME) : bisect_left(starts, variant.end)]
-            rivals = tuple(other for other in nearby if other.end > variant.start)
-            terms.append(Term(variant, reading.text[variant.start : variant.end], rivals, species, evidence))
+            tax_id, rule, start, end = tagged.assignment
+            evidence = SpeciesEvidence(tax_id, rule, start, end, "" if start is None else text[start:end])
+            spelled = text[variant.start : variant.end]
+            terms.append(Term(variant, spelled, names, overlapping, species, (evidence, *votes.values())))
         return terms
 
     def _tag(self, context: SpeciesContext, variants: Sequence[Variant], options: Options) -> list[Tagged]:
@@ -122,16 +138,15 @@ def _answer(term: Term, candidates: Sequence[Candidate], least: float) -> tuple[
     start, end = term.variant.start, term.variant.end
     matches = _gene_matches(term.variant, candidates, term.species)
     genes = tuple(match for match in matches[:1] if match.confidence >= least)
-    evidence = term.evidence
-    if genes and genes[0].tax_id != evidence.tax_id:
-        evidence = SpeciesEvidence(genes[0].tax_id, "best_match")
+    tax_id = genes[0].tax_id if genes else term.evidence[0].tax_id
+    evidence = next((found for found in term.evidence if found.tax_id == tax_id), SpeciesEvidence(tax_id, "best_match"))
     mention = Mention(
         start,
         end,
-        term.name,
+        term.text,
         "gene",
         matches[0].confidence if matches else 0.0,
-        (evidence.tax_id,),
+        (tax_id,),
         genes=genes,
         alternatives=tuple(matches[len(genes) :][:ALTERNATIVES]),
         species_evidence=(evidence,),
