@@ -19,6 +19,7 @@ MOST_CANDIDATES = 8
 LONGEST_NAME = 200
 _STANDING = {"authority_symbol": 0, "symbol": 0, "user": 0, "authority_name": 1, "description": 1}
 _STANDING |= {"previous_symbol": 2, "synonym": 3, "other_designation": 4, "locus_tag": 3, "xref": 5}
+_GENE_TYPES = {"protein-coding": 0, "other": 2, "unknown": 3, "pseudo": 4, "biological-region": 4}
 _UNSEEN = Usage()
 _CAPITALISED = re.compile(r"[A-Z][a-z]+[-.]?\d*[a-z]?\d*")
 _CONTENT_WORD = re.compile(r"[a-z]{4,}")
@@ -51,7 +52,9 @@ class CandidateTraits(NamedTuple):
     in_mouse: float
     is_human: float
     papers: float
-    is_pseudogene: float
+    gene_type: float
+    described: float
+    receptor: float
     is_member: float
     in_family: float
     rivals: float
@@ -69,6 +72,7 @@ class Candidate(NamedTuple):
 
     gene: Gene
     matches: Mapping[int, Match]
+    clade: int
     member: int
     words: frozenset[str]
     traits: CandidateTraits
@@ -116,25 +120,32 @@ class CandidateFinder:
     def _candidates(
         self, part: Request, member: int, found: list[Concept], usage: Usage, genes: Mapping[int, Gene], family: Family | None
     ) -> list[Candidate]:  # fmt: skip
-        links = {concept: (as_gene, as_family) for concept, as_gene, as_family in usage.concepts}
         concepts = found + [
             Concept(gene, {gene.tax_id: Match(0.4, Change.REMEMBERED, SAME_WORDS, _remembered(part.name, gene))})
-            for gene_id in sorted(links.keys() - {concept.gene.gene_id for concept in found})
+            for gene_id in sorted({link[0] for link in usage.concepts} - {concept.gene.gene_id for concept in found})
             if (gene := genes.get(gene_id)) and (gene.tax_id in LENDERS or gene.tax_id in part.taxa)
         ]
-        if not concepts:
-            return []
+        clades: dict[int, list[Concept]] = {}
+        for concept in concepts:
+            clades.setdefault(concept.clade, []).append(concept)
+        return [c for own in clades.values() for c in self._rivals(part.name, member, own, usage, family)]
+
+    def _rivals(
+        self, name: str, member: int, concepts: list[Concept], usage: Usage, family: Family | None
+    ) -> list[Candidate]:
+        """The best concepts of one clade."""
+        links = {concept: (as_gene, as_family) for concept, as_gene, as_family in usage.concepts}
         scored = [(max(c.matches.values(), key=_quality), _papers(c.gene), c) for c in concepts]
-        scored.sort(
-            key=lambda row: (-row[0].quality - 0.03 * row[1] - (row[2].gene.gene_id in links), row[2].gene.gene_id)
-        )
+        scored.sort(key=lambda row: (-row[0].quality - 0.03 * row[1] - (row[2].gene.gene_id in links), row[2].gene.gene_id))
         kept = scored[:MOST_CANDIDATES]
         qualities = [*sorted([best.quality for best, _, _ in kept], reverse=True), 0.0]
         counts = [*sorted([papers for _, papers, _ in kept], reverse=True), 0.0]
-        own_words = {*_CONTENT_WORD.findall(part.name.lower()), *_EMPTY_WORDS}
-        all_links = sum(as_gene for as_gene, _ in links.values())
+        own_words = set(_CONTENT_WORD.findall(name.lower())) - _EMPTY_WORDS
+        all_links = sum(links[c.gene.gene_id][0] for c in concepts if c.gene.gene_id in links)
         candidates = []
-        for best, papers, (gene, matches) in kept:
+        for best, papers, concept in kept:
+            gene, matches = concept
+            described = frozenset(_CONTENT_WORD.findall(gene.description.lower())) - _EMPTY_WORDS
             as_gene, as_family = links.get(gene.gene_id, (0, 0))
             traits = CandidateTraits(
                 quality=best.quality,
@@ -146,7 +157,9 @@ class CandidateFinder:
                 in_mouse=matches[MOUSE].quality if MOUSE in matches else 0,
                 is_human=2 if gene.tax_id == HUMAN else gene.tax_id in LENDERS,
                 papers=papers,
-                is_pseudogene=gene.gene_type == "pseudo" or "pseudogene" in gene.description,
+                gene_type=_GENE_TYPES.get(gene.gene_type, 1) if gene.tax_id in (HUMAN, MOUSE) else 0,
+                described=len(own_words & described) / len(own_words) if own_words and described else -1,
+                receptor=("receptor" in own_words) + 2 * ("receptor" in described),
                 is_member=member > 0,
                 in_family=gene.symbol in family.symbols if family else -1,
                 rivals=min(len(concepts), 12) - 1,
@@ -158,8 +171,7 @@ class CandidateFinder:
                 other_links=all_links - as_gene,
                 concept_links=self._memory.concepts.get(gene.gene_id, 0),
             )
-            words = frozenset(_CONTENT_WORD.findall(gene.description.lower())) - own_words
-            candidates.append(Candidate(gene, matches, member, words, traits))
+            candidates.append(Candidate(gene, matches, concept.clade, member, described - own_words, traits))
         return candidates
 
 

@@ -8,13 +8,15 @@ from normaliser.results import Variant
 LONGEST_RANGE = 15
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|eta|iota|lambda|kappa|[α-ω]"
 _INDEX = (
-    rf"(?:\d{{1,3}}(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?|(?:{_GREEK})[ -]?\d?|[IVX]{{1,4}}[a-c]?|[A-Za-z]\d{{0,2}})"
+    rf"(?:\d{{1,3}}(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?|(?:{_GREEK})[ -]?(?:\d|I{{1,2}})?|[IVX]{{1,4}}[a-c]?|[A-Za-z]\d{{0,2}})"
 )
 _DASH = "[-‐‑–−]"
 _SEPARATOR = re.compile(r"\s*(?:,\s*(?:and/or|and|or)\b|,|\band/or\b|\band\b|\bor\b|/|&)\s*")
 _ONLY_INDEX = re.compile(rf"{_DASH}?({_INDEX})")
 _INDEX_THEN_WORDS = re.compile(rf"(?:types? )?{_DASH}?({_INDEX})((?:[ -]|(?<=\d))[A-Za-z].+)")
-_RANGE = re.compile(rf"(.*?[A-Za-z][ -]?)(\d{{1,2}}) ?(?:{_DASH}|to|through) ?(?:\1|{_DASH})?(\d{{1,2}})")
+_TO = f" ?(?:{_DASH}|to|through) ?"
+_RANGE = re.compile(rf"(.*?[A-Za-z][ -]?(\d\.)?)(\d{{1,2}}){_TO}(?:\1|\2|{_DASH})?(\d{{1,2}})")
+_LETTER_RANGE = re.compile(rf"(\w*[a-z\d]-?)([A-C]){_TO}(?:\1)?([C-H])")
 _CLASS_WORD = re.compile(r" (?:isoforms|types|subtypes|subunits|isozymes)\b|[()]|(?<=[a-z]{3})s(?=[ ,-])")
 # The kinds of index that can take each other's place, the more particular first.
 _KINDS = [
@@ -22,14 +24,15 @@ _KINDS = [
     for kind, ending in (
         (r"\d.*", rf"\d+(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?"),
         (rf"(?:{_GREEK})[ -]?\d", rf"(?:{_GREEK})[ -]?\d"),
-        (_GREEK, rf"(?:{_GREEK}|(?<![a-z])[a-g])\d?"),
+        (rf"(?:{_GREEK})I*", rf"(?:{_GREEK}|(?<![a-z])[a-g])\d?"),
         (r"[IVX]+[a-c]?", r"[IVX]+[a-c]?"),
         (r"[A-Za-z]\d+", r"[A-Za-z]\d+"),
         (r"[A-Za-z]", r"[A-Za-z]"),
     )
 ]
 _CONTINUATION = re.compile(
-    rf"(?:/{_DASH}?{_INDEX}(?![\w+])|(?:,? (?:and|or)|,) {_DASH}{_INDEX}(?!\w))+"
+    rf"(?:/{_DASH}?{_INDEX}(?![\w+])|(?:,? (?:and|or|&)|,) {_DASH}{_INDEX}(?!\w))+"
+    r"|(?<= ([A-Z])\d)(?:, \1\d)*,? (?:and|or) \1\d(?![\w-])"
     rf"|(?<=\d)(?:, \d\d?)*,? (?:and|or) \d\d?(?=[,.;)](?!\d)| (?:in|are|were|and|genes|expression)\b)"
 )
 
@@ -37,8 +40,10 @@ _CONTINUATION = re.compile(
 def members(name: str) -> list[str]:
     """The names of a composite's members, or none if the name does not look like one."""
     if found := _RANGE.fullmatch(name):
-        stem, low, high = found[1], int(found[2]), int(found[3])
+        stem, low, high = found[1], int(found[3]), int(found[4])
         return [f"{stem}{number}" for number in range(low, high + 1)] if 0 < high - low < LONGEST_RANGE else []
+    if found := _LETTER_RANGE.fullmatch(name):
+        return [found[1] + chr(letter) for letter in range(ord(found[2]), ord(found[3]) + 1)]
     if not _SEPARATOR.search(name):
         return []
     parts = [part for part in _SEPARATOR.split(_CLASS_WORD.sub("", name).strip()) if part]

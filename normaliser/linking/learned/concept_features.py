@@ -86,8 +86,8 @@ def concept_features(batch: Batch, names: Table) -> Table:
 
 
 def parts(batch: Batch) -> Array:
-    """Candidates with the same value compete: they are for one name, or for one member of a composite."""
-    return place(batch.pair_names, np.array([pair.candidate.member for pair in batch.pairs], np.int64))
+    """Candidates with the same value compete: they are of one clade, and for one name or member of a composite."""
+    return place(batch.pair_names, np.array([c.clade << 5 | c.member for _, c, _, _ in batch.pairs], np.int64))
 
 
 def _context(batch: Batch, documents: Array) -> Table:
@@ -95,7 +95,7 @@ def _context(batch: Batch, documents: Array) -> Table:
     other_shares = [1 - sum(own.get(t, 0) for t in TOPIC_TAXA) if own else -1 for own in shares]
     bands = [_chromosomes(r.text, s.words) for r, s in zip(batch.readings, batch.settings, strict=True)]
     rows = []
-    for (_, (gene, matches, _, words, _), own, defined_quality), d in zip(batch.pairs, documents.tolist(), strict=True):
+    for (_, (gene, matches, _, _, words, _), own, defined_quality), d in zip(batch.pairs, documents.tolist(), strict=True):
         shared, share = len(words & batch.settings[d].words), shares[d]
         support = sum([share.get(t, 0) for t in matches]) if share else -1
         on_band = (2 if gene.chromosome in bands[d] else 0) if bands[d] and gene.tax_id == HUMAN else 1

@@ -18,7 +18,8 @@ from normaliser.stages import Links
 DEFAULT_CONFIDENCE = 0.4
 # A further gene or species joins the best one if it is nearly as likely.
 SECOND_CONCEPT = 0.8
-SECOND_SPECIES = 0.6
+SECOND_SPECIES = 0.65
+GIVEN_SPECIES = 0.8
 LEAST_CONCEPT = 0.2
 TAGGED = 0.5
 MOST_ALTERNATIVES = 5
@@ -54,6 +55,8 @@ class Verdict(NamedTuple):
 
 def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
     winners = _without_overlaps(batch, list(_verdicts(batch, beliefs)))
+    if not batch.options.given_mentions:
+        winners = _place_the_rest(batch, winners)
     families = [v for v in winners if not v.answer and _is_family(batch, v)]
     taxa = {v.occurrence: _likeliest_choice(v, beliefs) for v in winners if not v.answer}
     asked = [
@@ -115,7 +118,8 @@ def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
                 Option(concept * species[row] * confidence**0.5, confidence, concept, species[row], row, gene, pair)
             )
         options.sort(key=lambda option: (-option.fit, option.gene.gene_id))
-        answer = _given_answer(options, least) if score == 1 else _answer(options, least)
+        best_species = max(species[first : first + size])
+        answer = _answer(options, least) if score < 1 else _given_answer(options, least, best_species)
         if answer and (score + family_score) * answer[0].concept >= 0.01:
             strength = 1 + (score + 0.5 * family_score) ** 0.5 * max(option.concept for option in answer)
             yield Verdict(strength, occurrence, range(first, first + size), options, answer)
@@ -130,14 +134,33 @@ def _answer(options: Sequence[Option], least: float) -> list[Option]:
     for option in options:
         if option.confidence >= least and option.concept >= LEAST_CONCEPT * min(least / DEFAULT_CONFIDENCE, 1):
             top = best.setdefault(option.pair.candidate.member, option)
-            if option.concept >= SECOND_CONCEPT * top.concept and option.species >= SECOND_SPECIES * top.species:
+            same_species = option.choice == top.choice or option.species >= max(SECOND_SPECIES, 0.75 * top.species)
+            if same_species and option.concept >= SECOND_CONCEPT * top.concept:
                 answer.setdefault(option.gene.gene_id, option)
     return sorted(answer.values(), key=lambda option: option.pair.candidate.member)
 
 
-def _given_answer(options: Sequence[Option], least: float) -> list[Option]:
-    """A span that the user vouches for gets its likeliest gene, however unsure that is."""
-    return _answer(options, least) or list(options[:1])
+def _given_answer(options: Sequence[Option], least: float, best_species: float) -> list[Option]:
+    """A span that the user vouches for gets the likeliest gene of its likeliest species, however unsure that is."""
+    fitting = [option for option in options if option.species >= GIVEN_SPECIES * best_species]
+    return _answer(fitting, least) or fitting[:1]
+
+
+def _place_the_rest(batch: Batch, winners: list[Verdict]) -> list[Verdict]:
+    """A gene that the document is likely to have, but that won no mention, joins the one that fits it best."""
+    least = DEFAULT_CONFIDENCE if batch.options.min_confidence is None else batch.options.min_confidence
+    documents = batch.documents.tolist()
+    placed = {(documents[v.occurrence], option.gene.gene_id) for v in winners for option in v.answer}
+    left: dict[tuple[int, int], tuple[int, Option]] = {}
+    for number, verdict in enumerate(winners):
+        for option in verdict.options if verdict.answer else ():
+            key = documents[verdict.occurrence], option.gene.gene_id
+            if option.confidence >= max(least, DEFAULT_CONFIDENCE) and key not in placed and option.concept >= LEAST_CONCEPT:
+                if key not in left or option.fit > left[key][1].fit:
+                    left[key] = number, option
+    for number, option in left.values():
+        winners[number] = winners[number]._replace(answer=[*winners[number].answer, option])
+    return winners
 
 
 def _is_defined_otherwise(batch: Batch, name: int, score: float) -> bool:

@@ -19,7 +19,7 @@ class Change(IntEnum):
     FIRST_WORDS = 10
     LAST_WORDS = 11
     FAMILY_MEMBER = 12
-    MORE_WORDS = 13
+    INITIALS = 13
     REMEMBERED = 14
 
 
@@ -48,6 +48,7 @@ _TAXON_OF_PREFIX = {prefix: tax_id for tax_id, prefixes in SPECIES_PREFIXES.item
 _PREFIX = re.compile(
     r"(?:[A-Za-z][a-z]{2}-(?=mi|let)|[a-z]{1,3}-?(?=[A-Z])|[A-Z][a-z]-?(?=[A-Z])|[DXH]-?(?=[A-Z]?[a-z]{2})|h(?=p\d))(?=..)"
 )
+_PLAIN_WORD = re.compile("[A-Za-z][a-z]+")
 _TAGS = "[EeMm]?[GYRC]FP|FLAG|Flag|GST|HA|His6?|mCherry|[Ll]uc|[Ll]acZ|Fc"
 _MUTATION = r"[A-Z]\d{1,4}[A-Z]|(?:[A-Z][a-z]{2}|[STY])\d{2,4}(?:[A-Z][a-z]{2})?"
 _GENERIC = "genes?|proteins?|mRNAs?|cDNAs?|transcripts?|promoter|enzyme|antigen|molecule|subunit|isoforms?|homologs?"
@@ -78,13 +79,15 @@ _MICRO_RNA = re.compile(
 _RESPELLINGS = _rules(
     (Change.ASIDE, r"^.*\((\w+)\)(?=[ -]?\w)", r"\1"),
     (Change.RECEPTOR, r"(?<=\w)[ -]receptor\b", "R"),
-    (Change.RECEPTOR, r"(?<=\w) (?:receptor|channel|kinase|transporter|ligase|GTPase|MAPK|MAP kinase)$", ""),
+    (Change.RECEPTOR, r"^(?:[Tt]he )?(.+?) (?:of|for) (?:the )?(.+)", r"\2 \1"),
+    (Change.GENERIC_WORD, r"(?<=tumo)ur", "r"),
 )
 _GUESSES = _rules(
     (Change.FIRST_OF_SERIES, r"(?<=\D)$", " 1"),
     (Change.FIRST_OF_SERIES, r"$", " A"),
     (Change.FIRST_OF_SERIES, r"(?<=\d)$", "-1"),
-    (Change.RECEPTOR, r"(?<=\w\w)-?R(?=[ -]?(?:\d|I+|alpha|beta|$))", " receptor "),
+    (Change.FIRST_OF_SERIES, r"(?<=[a-z]{4})$", " like"),
+    (Change.RECEPTOR, r"(?<=\w[A-Z\d])-?R(?=[ -]?(?:\d|I+|alpha|beta|$))", " receptor "),
     (Change.ISOFORM, r"(?<=\w{3})[ .-]?(?:\d+|alpha|beta|gamma|delta|[αβγδ]|(?<=[\d -])[A-Za-z]{1,2}|(?<=[A-Z])[a-zLS])$", ""),
     (Change.FIRST_WORDS, r"^[^ /-]+[ /-](?=...)", ""),
     (Change.FIRST_WORDS, r"^\S+ \S+ (?=...)", ""),
@@ -122,7 +125,11 @@ def close_forms(name: str) -> list[Form]:
 def loose_forms(bare: str) -> list[Form]:
     """Guesses, for a name whose close forms match nothing."""
     guesses = (Form(pattern.sub(replacement, bare, 1), change) for change, pattern, replacement in _GUESSES)
-    return [form for form in guesses if form.text != bare]
+    forms = [form for form in guesses if form.text != bare]
+    if bare.count(" ") > 1:
+        initials = "".join(word[0] if _PLAIN_WORD.fullmatch(word) else word for word in re.split("[ -]", bare))
+        forms.append(Form(initials.upper(), Change.INITIALS))
+    return forms
 
 
 def _micro_rna_forms(name: str) -> list[Form]:

@@ -27,6 +27,7 @@ PREFERENCE_ODDS = 10
 class Rankers(NamedTuple):
     memory: Memory
     topics: Topics
+    sentence_topics: Topics
     concept: Trees
     species: Trees
     gene: Trees
@@ -35,10 +36,12 @@ class Rankers(NamedTuple):
     def load(cls, folder: Path) -> Self:
         arrays = load_model(folder / "rankers.npz", FORMAT)
         concept, species, gene = (Trees.from_arrays(arrays, name) for name in ("concept", "species", "gene"))
-        return cls(Memory.from_json(unpack_text(arrays["memory"])), Topics.from_arrays(arrays), concept, species, gene)
+        topics = Topics.from_arrays(arrays, "topics"), Topics.from_arrays(arrays, "sentence_topics")
+        return cls(Memory.from_json(unpack_text(arrays["memory"])), *topics, concept, species, gene)
 
     def save(self, folder: Path) -> None:
-        arrays = {"memory": pack_text(self.memory.to_json())} | self.topics.to_arrays()
+        arrays = {"memory": pack_text(self.memory.to_json())} 
+        arrays |= self.topics.to_arrays("topics") | self.sentence_topics.to_arrays("sentence_topics")
         arrays |= self.concept.to_arrays("concept") | self.species.to_arrays("species") | self.gene.to_arrays("gene")
         save_model(folder / "rankers.npz", FORMAT, arrays)
 
@@ -56,7 +59,7 @@ class LearnedLinker:
         names = name_features(batch)
         concepts = concept_features(batch, names)
         chances = rankers.concept.predict(concepts)
-        choices = species_features(batch, names, chances, catalogue)
+        choices = species_features(batch, names, chances, rankers.sentence_topics, catalogue)
         species = obey(options, choices, rankers.species.predict(choices.table))
         listing = gene_features(batch, concepts, chances, choices, species, catalogue)
         confidences = rankers.gene.predict(listing.table)

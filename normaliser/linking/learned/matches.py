@@ -40,15 +40,16 @@ class Concept(NamedTuple):
     gene: Gene
     matches: dict[int, Match]
 
+    @property
+    def clade(self) -> int:
+        """Concepts compete within a clade; between clades, the species decides. Human and rodents are one."""
+        return HUMAN if self.gene.tax_id in LENDERS else self.gene.tax_id
+
 
 def find_concepts(requests: Sequence[Request], catalogue: Catalogue) -> dict[Request, list[Concept]]:
     forms = {request: close_forms(request.name) for request in requests}
     matches = _match(forms, catalogue)
-    guesses = {
-        request: _guesses(own[-1].text)
-        for request, own in forms.items()
-        if not any(match.entry.tax_id == HUMAN and match.closeness < SAME_WORDS for match in matches[request])
-    }
+    guesses = {request: _guesses(own[-1].text, matches[request]) for request, own in forms.items()}
     for request, more in _match(guesses, catalogue).items():
         matches[request] += more
     entries = [match.entry for own in matches.values() for match in own]
@@ -59,7 +60,12 @@ def find_concepts(requests: Sequence[Request], catalogue: Catalogue) -> dict[Req
     return {request: _gather(own, humans, genes) for request, own in matches.items()}
 
 
-def _guesses(bare: str) -> list[Form]:
+def _guesses(bare: str, found: Sequence[Match]) -> list[Form]:
+    """Nothing if the name is known. If it is only an alias, it may still lack the number of a gene's own name."""
+    columns = {match.entry.column for match in found if match.entry.tax_id == HUMAN and match.closeness < SAME_WORDS}
+    if columns:
+        is_stem = columns <= {"synonym", "other_designation"} and not bare[-1].isdigit()
+        return [Form(f"{bare} 1", Change.FIRST_OF_SERIES)] if is_stem else []
     family = find_family(bare)
     symbols = family.symbols if family and len(family.symbols) <= LARGEST_FAMILY else ()
     return loose_forms(bare) + [Form(symbol, Change.FAMILY_MEMBER) for symbol in symbols]

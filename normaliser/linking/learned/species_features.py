@@ -12,17 +12,31 @@ from normaliser.linking.learned.candidates import Candidate
 from normaliser.linking.learned.catalogue import LENDERS, Catalogue
 from normaliser.linking.learned.concept_features import as_table
 from normaliser.linking.learned.matches import AS_WRITTEN
-from normaliser.linking.learned.topics import TOPIC_TAXA
+from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, words_of
 from normaliser.model_files import Array
 from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
 FAR = 2000
 LIKELY = 0.03
+HOST = 3
 _KINDS = {"name": 0, "genus": 0, "implied": 1, "cell_line": 2}
 _COORDINATION = re.compile(r",? ?(?:and|or|and the|as well as|/|,|-)? ?")
 _OWNING = re.compile(r"[ -]?(?:\(\w{1,2}\) ?)?(?:(?:recombinant|wild-type|mutant|full-length|protein|gene) )?")
 _HOMOLOGY = re.compile(r"(?i)homolog|ortholog|counterpart|identi(?:ty|cal)|similar|conserved")
+_HOST = re.compile(r"(?i)nude|athymic|SCID|NSG|immuno-?(?:def|comp)|xeno|orthotopic|bearing|ES cell|somatic cell hybrid")
+_GENOTYPE = re.compile(r"[ (-]{0,2}(?:[-+−]/[-+−]|fl|f/f|c?KO|[Cc]re|null|knock-?[oi]|deficient|transgenic|Tg|mutant|mice)")
+_CUES = {
+    "xenograft": "xenograft xenografts xenografted nude athymic scid nsg orthotopic",
+    "tumour": "cancer carcinoma tumor tumors metastasis melanoma glioma leukemia lines",
+    "knockout": "knockout ko deficient null transgenic cre conditional littermates",
+    "cloning": "cloning cloned cdna homolog homologue chromosome library identity",
+}
+_CUE_WORDS = [frozenset(words.split()) for words in _CUES.values()]
 _ENGINEERED = re.compile(r"(?i)knock|deficien|transgenic|null|-/-|mutant|wild-type|lacking")
+
+
+Tops = dict[int, tuple[Candidate, float]]
+"""A name's likeliest candidate in each clade, and its chance; the likeliest of all comes first."""
 
 
 class Choices(NamedTuple):
@@ -40,11 +54,11 @@ class Choices(NamedTuple):
     table: Table
 
 
-def species_features(batch: Batch, names: Table, chances: Array, catalogue: Catalogue) -> Choices:
+def species_features(batch: Batch, names: Table, chances: Array, sentence_topics: Topics, catalogue: Catalogue) -> Choices:
     """`chances` are the first ranker's, for `batch.pairs`."""
     belief, tops = _top_candidates(batch, chances)
     live = np.flatnonzero((belief[batch.by_name.of_row] >= LIKELY) | (batch.scores + batch.family_scores >= 0.3))
-    taxa = _taxa_of_documents(batch, belief, tops, catalogue)
+    taxa = _taxa_of_documents(batch, tops)
     sizes = np.array([len(own) for own in taxa])
     first_slots, slot_taxa = np.cumsum(sizes) - sizes, np.array([t for own in taxa for t in own], np.int64)
     owners, ranks = expand(sizes[batch.documents[live]])
@@ -66,10 +80,13 @@ def species_features(batch: Batch, names: Table, chances: Array, catalogue: Cata
     table |= {c: values[by_name.of_row] for c, values in _lexical(batch, list(asked), tops, catalogue).items()}
     table |= {column: names[column][name_of_row] for column in ("casing", "words", "uses", "in_title")}
     table["belief"] = belief[name_of_row]
-    for column in ("as_written", "matched", "has_prefix"):
+    table |= {column: values[owners] for column, values in _context(batch, live, sentence_topics).items()}
+    topics = np.array([table.pop(f"sentence_topic{group}") for group in range(len(TOPIC_TAXA) + 1)])
+    table["sentence_topic"] = topics[np.minimum(table["taxon"], len(TOPIC_TAXA)).astype(int), np.arange(len(slots))]
+    for column in ("as_written", "matched", "has_prefix", "exists", "sentence_topic", "topic"):
         table[f"rival_{column}"] = by_occurrence.rivals(table[column])
 
-    concepts = np.array([top.gene.gene_id if top else -n for n, top in enumerate(tops)], np.int64) % 2**32
+    concepts = np.array([next(iter(own.values()))[0].gene.gene_id if own else -n for n, own in enumerate(tops)], np.int64) % 2**32
     by_concept, by_slot = Groups(place(slots, concepts[name_of_row])), Groups(slots)
     weights = (batch.scores + batch.family_scores)[occurrences] + 0.01
     for scope, groups in (("name", by_name), ("concept", by_concept), ("document", by_slot)):
@@ -78,6 +95,9 @@ def species_features(batch: Batch, names: Table, chances: Array, catalogue: Cata
             table[f"{scope}_{column}"] = (groups.sum(table[column] * weights) / total)[groups.of_row]
         nearest = (table["gap"] < table["rival_gap"]) * weights
         table[f"{scope}_nearest"] = (groups.sum(nearest) / total)[groups.of_row]
+    for column in ("is_genotype", "sentence_topic"):
+        table[f"concept_{column}"] = (by_concept.sum(table[column] * weights) / by_concept.sum(weights))[by_concept.of_row]
+    table["concept_capitalised"] = by_concept.max(table["casing"] == 1)[by_concept.of_row]
     table["concept_gap"] = -by_concept.max(-table["gap"])[by_concept.of_row]
     table["concept_prefix"] = by_concept.max(table["has_prefix"] * table["belief"])[by_concept.of_row]
     table["concept_as_written"] = by_concept.max(table["as_written"] > table["rival_as_written"])[by_concept.of_row]
@@ -87,6 +107,9 @@ def species_features(batch: Batch, names: Table, chances: Array, catalogue: Cata
         ("not_as_written", table["as_written"] < table["rival_as_written"]),
         ("best_matched", table["matched"] - table["rival_matched"]),
         ("exists", table["exists"]),
+        ("lacks", table["exists"] - table["rival_exists"]),
+        ("genotypes", table["is_genotype"]),
+        ("sentence_topic", table["sentence_topic"]),
         ("capitalised", table["casing"] == 1),
         ("upper_case", table["casing"] == 3),
     ):
@@ -94,30 +117,29 @@ def species_features(batch: Batch, names: Table, chances: Array, catalogue: Cata
     return Choices(occurrences, slot_taxa[slots], slots, before, after, mentions, table)
 
 
-def _top_candidates(batch: Batch, chances: Array) -> tuple[Array, list[Candidate | None]]:
+def _top_candidates(batch: Batch, chances: Array) -> tuple[Array, list[Tops]]:
     belief = np.zeros(len(batch.names))
-    tops: list[Candidate | None] = [None] * len(batch.names)
-    for row in Groups(batch.pair_names).best(chances).tolist():
-        pair = batch.pairs[row]
-        belief[pair.name] = chances[row]
-        tops[pair.name] = pair.candidate if chances[row] >= LIKELY else None
+    tops: list[Tops] = [{} for _ in batch.names]
+    likely = np.flatnonzero(chances >= LIKELY)
+    for row in likely[np.argsort(-chances[likely], kind="stable")].tolist():
+        name, candidate, _, _ = batch.pairs[row]
+        if not tops[name]:
+            belief[name] = chances[row]
+        tops[name].setdefault(candidate.clade, (candidate, float(chances[row])))
     return belief, tops
 
 
-def _taxa_of_documents(
-    batch: Batch, belief: Array, tops: Sequence[Candidate | None], catalogue: Catalogue
-) -> list[list[int]]:
+def _taxa_of_documents(batch: Batch, tops: Sequence[Tops]) -> list[list[int]]:
     """Those that a document names, human and mouse, and any that a likely gene or its prefix points to."""
     if batch.options.species:
         return [[batch.options.species] for _ in batch.readings]
     taxa = [dict.fromkeys([*setting.counts, HUMAN, MOUSE]) for setting in batch.settings]
     for d in np.flatnonzero(batch.topics[:, TOPIC_TAXA.index(RAT)] > 0.12).tolist():
         taxa[d][RAT] = None
-    for name, top, chance, d in zip(batch.names, tops, belief.tolist(), batch.name_documents.tolist(), strict=True):
-        if top and chance > 0.15:
-            taxa[d][next(iter(top.matches))] = None
-            if name.prefix_taxon == RAT:
-                taxa[d][RAT] = None
+    for name, own, d in zip(batch.names, tops, batch.name_documents.tolist(), strict=True):
+        for clade, (top, chance) in own.items():
+            if chance > 0.3 and (clade == HUMAN or chance >= own.get(HUMAN, (top, 0))[1]):
+                taxa[d][RAT if name.prefix_taxon == RAT else next(iter(top.matches))] = None
     return [list(own) for own in taxa]
 
 
@@ -133,7 +155,8 @@ def _marks(batch: Batch, taxa: Sequence[Sequence[int]], first_slots: Array) -> t
             if mention.tax_id in taxa[d]:
                 slot = int(first_slots[d]) + taxa[d].index(mention.tax_id)
                 near = text[max(mention.start - 40, 0) : mention.end + 30]
-                traits = _KINDS[mention.kind], bool(_HOMOLOGY.search(near)), bool(_ENGINEERED.search(near))
+                kind = HOST if mention.tax_id in (MOUSE, RAT) and _HOST.search(near) else _KINDS[mention.kind]
+                traits = kind, bool(_HOMOLOGY.search(near)), bool(_ENGINEERED.search(near))
                 rows.append(((slot, mention.start, mention.end, reach, d, *traits), mention))
     rows.sort()
     fields = ("slot", "start", "end", "reach", "document", "kind", "homology", "engineered")
@@ -172,15 +195,16 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
     for d, (setting, own) in enumerate(zip(batch.settings, taxa, strict=True)):
         counts, total, topics = setting.counts, sum(setting.counts.values()), batch.topics[d].tolist()
         mentioned = [mention.tax_id for mention in setting.mentions] or [0]
+        cues = [len(words & setting.words) for words in _CUE_WORDS]
         for t in own:
             group = TOPIC_TAXA.index(t) if t in TOPIC_TAXA else len(TOPIC_TAXA)
             shares = [counts.get(other, 0) / total if total else -1 for other in (t, *LENDERS)]
             is_model = catalogue.taxonomy.species_of(t) in MODEL_ORGANISMS
             taxon = group + (group == len(TOPIC_TAXA) and not is_model)
-            rows.append((d, taxon, *shares, len(counts), t == mentioned[0], t == mentioned[-1], topics[group], *topics))
+            rows.append((d, taxon, *shares, len(counts), t == mentioned[0], t == mentioned[-1], topics[group], *topics, *cues))
     fields = (
         *("document", "taxon", "share", "human_share", "mouse_share", "rat_share", "taxa", "is_first", "is_last"),
-        *("topic", "human_topic", "mouse_topic", "rat_topic", "other_topic"),
+        *("topic", "human_topic", "mouse_topic", "rat_topic", "other_topic", *_CUES),
     )
     table = as_table(rows, fields)
     title_ends = np.array([reading.document.passages[0].end for reading in batch.readings])
@@ -189,6 +213,7 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
         ("named", marks["kind"] == 0),
         ("implied", marks["kind"] == 1),
         ("cell_lines", marks["kind"] == 2),
+        ("hosts", marks["kind"] == HOST),
         ("named_in_title", marks["start"] < title_ends[marks["document"]]),
         ("homologies", marks["homology"]),
         ("engineered", marks["engineered"]),
@@ -198,28 +223,36 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
     return table
 
 
-def _lexical(
-    batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Candidate | None], catalogue: Catalogue
-) -> Table:
+def _lexical(batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Tops], catalogue: Catalogue) -> Table:
     """How well each name's best concept fits each taxon."""
-    orthologs = catalogue.orthologs(top.gene.gene_id for top in tops if top)
+    orthologs = catalogue.orthologs(own[HUMAN][0].gene.gene_id for own in tops if HUMAN in own)
+    having = {gene_id: {other.tax_id for other in others} for gene_id, others in orthologs.items()}
     taxonomy, rows = catalogue.taxonomy, []
     for number, tax_id in asked:
-        top, prefix = tops[number], batch.names[number].prefix_taxon
+        own, prefix = tops[number], batch.names[number].prefix_taxon
         has_prefix = bool(prefix) and taxonomy.species_of(tax_id) == prefix
-        if top is None:
-            rows.append((has_prefix, 0, 0.0, -1, -1))
-        elif match := top.matches.get(tax_id):
-            rows.append(
-                (
-                    has_prefix * (1 + bool(match.change)),
-                    match.closeness == AS_WRITTEN,
-                    match.quality,
-                    1,
-                    top.traits.is_human,
-                )
-            )
+        top, chance = own.get(tax_id) or own.get(HUMAN) or (None, 0.0)
+        if top and (match := top.matches.get(tax_id)):
+            rows.append((has_prefix * (1 + bool(match.change)), match.closeness == AS_WRITTEN, match.quality, chance))
+        elif top and (tax_id == top.gene.tax_id or tax_id in having.get(top.gene.gene_id, ())):
+            rows.append((has_prefix, False, 0.0, chance))
         else:
-            exists = any(other.tax_id == tax_id for other in orthologs[top.gene.gene_id])
-            rows.append((has_prefix, 0, 0.0, exists if tax_id in taxonomy.genes else -1, top.traits.is_human))
-    return as_table(rows, ("has_prefix", "as_written", "matched", "exists", "concept_is_human"))
+            rows.append((has_prefix, False, 0.0, 0 if tax_id in taxonomy.genes else -1))
+    return as_table(rows, ("has_prefix", "as_written", "matched", "exists"))
+
+
+def _context(batch: Batch, live: Array, sentence_topics: Topics) -> Table:
+    """What the words around each live occurrence suggest, whatever the taxon."""
+    sentences = [(reading.text, sentence) for reading in batch.readings for sentence in reading.sentences]
+    by_sentence = Groups(batch.sentences[live] - 1)
+    texts = [text[start:end] for text, (start, end) in map(sentences.__getitem__, by_sentence.keys.tolist())]
+    topics = sentence_topics.predict([words_of(text) for text in texts])[by_sentence.of_row]
+    counts = np.array([len(reading.sentences) for reading in batch.readings])
+    documents = batch.documents[live]
+    following = zip(documents.tolist(), (batch.ends[live] % 2**32).tolist(), strict=True)
+    return {
+        **{f"sentence_topic{group}": topics[:, group] for group in range(topics.shape[1])},
+        "sentences_done": np.minimum(batch.sentences[live] - (np.cumsum(counts) - counts)[documents], 6),
+        "sentences_left": np.minimum(np.cumsum(counts)[documents] - batch.sentences[live], 4),
+        "is_genotype": np.array([bool(_GENOTYPE.match(batch.readings[d].text, end)) for d, end in following]),
+    }

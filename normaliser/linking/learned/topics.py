@@ -30,10 +30,10 @@ class Topics(NamedTuple):
                 margin += self.weights[rows].sum(axis=0) / len(rows) ** 0.5
         return 1 / (1 + np.exp(-margins))
 
-    def to_arrays(self) -> dict[str, Array]:
-        return {"topics.words": pack_text(" ".join(self.rows)), "topics.weights": self.weights}
+    def to_arrays(self, prefix: str) -> dict[str, Array]:
+        return {f"{prefix}.words": pack_text(" ".join(self.rows)), f"{prefix}.weights": self.weights}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, Array]) -> Self:
-        words = unpack_text(arrays["topics.words"]).split()
-        return cls({word: row for row, word in enumerate(words)}, arrays["topics.weights"])
+    def from_arrays(cls, arrays: Mapping[str, Array], prefix: str) -> Self:
+        words = unpack_text(arrays[f"{prefix}.words"]).split()
+        return cls({word: row for row, word in enumerate(words)}, arrays[f"{prefix}.weights"])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from indexer.lexicon import Lexicon
 from normaliser.documents import Document
 from normaliser.formats.identifiers import gene_ids, tax_ids
+from normaliser.linking.learned.catalogue import LENDERS
 from normaliser.training.learned.corpus import is_family
 from species.mentions import HUMAN
 
@@ -19,6 +20,7 @@ class Answer(NamedTuple):
     genes: frozenset[int]
     concepts: frozenset[int]
     taxa: frozenset[int]
+    clades: frozenset[int]
 
 
 class Gold:
@@ -48,6 +50,10 @@ class Gold:
     def concept(self, gene: int) -> int:
         return min(self._humans.get(gene) or [gene])
 
+    def _clade(self, gene: int) -> int:
+        tax_id = self._taxa.get(gene, 0)
+        return HUMAN if tax_id in LENDERS or self._humans.get(gene) else tax_id
+
     def answers(self, document: Document) -> list[Answer]:
         answers = []
         for annotation in document.annotations:
@@ -55,5 +61,5 @@ class Gold:
                 genes = frozenset(gene_ids(annotation.identifier))
                 concepts = genes.union(*(self._humans.get(gene, ()) for gene in genes))
                 taxa = frozenset(self._taxa[gene] for gene in genes) if genes <= self._taxa.keys() else frozenset()
-                answers.append(Answer(annotation.start, annotation.end, is_family(annotation), genes, concepts, taxa))
+                answers.append(Answer(annotation.start, annotation.end, is_family(annotation), genes, concepts, taxa, frozenset(map(self._clade, genes))))
         return answers

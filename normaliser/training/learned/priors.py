@@ -55,9 +55,19 @@ def count_memory(examples: Sequence[Example], variants: Sequence[Sequence[Varian
     return Memory(names, dict(concepts))
 
 
-def fit_topics(examples: Sequence[Example], gold: Gold) -> Topics:
-    labelled = [(e, taxa) for e in examples if (taxa := {t for a in gold.answers(e.document) for t in a.taxa})]
-    documents = [words_of(example.reading.text) for example, _ in labelled]
+def fit_topics(examples: Sequence[Example], gold: Gold) -> tuple[Topics, Topics]:
+    """One model of whole documents and one of sentences."""
+    documents, sentences = [], []
+    for example in examples:
+        text, answers = example.reading.text, gold.answers(example.document)
+        documents.append((text, {t for answer in answers for t in answer.taxa}))
+        for start, end in example.reading.sentences:
+            sentences.append((text[start:end], {t for a in answers if start <= a.start < end for t in a.taxa}))
+    return _fit([pair for pair in documents if pair[1]], 30), _fit([pair for pair in sentences if pair[1]], 3)
+
+
+def _fit(labelled: Sequence[tuple[str, set[int]]], freedom: float) -> Topics:
+    documents = [words_of(text) for text, _ in labelled]
     counts = Counter(word for words in documents for word in words if not word.isdigit())
     rows = {word: row for row, word in enumerate(sorted(w for w, n in counts.items() if n >= _LEAST_DOCUMENTS))}
     known = [sorted(rows[word] for word in words if word in rows) for words in documents]
@@ -66,5 +76,5 @@ def fit_topics(examples: Sequence[Example], gold: Gold) -> Topics:
     targets = [[t in taxa for _, taxa in labelled] for t in TOPIC_TAXA] + [
         [bool(taxa - {*TOPIC_TAXA}) for _, taxa in labelled]
     ]
-    fitted = [LogisticRegression(C=30, solver="liblinear", random_state=0).fit(matrix, target) for target in targets]
+    fitted = [LogisticRegression(C=freedom, solver="liblinear", random_state=0).fit(matrix, target) for target in targets]
     return Topics(rows, np.array([[*model.coef_[0], model.intercept_[0]] for model in fitted], np.float32).T)

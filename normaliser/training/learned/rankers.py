@@ -20,6 +20,7 @@ from normaliser.training.learned.boosting import Recipe, Rows, fit_trees
 from normaliser.training.learned.corpus import FOLDS, UNTYPED_CORPORA, Example
 from normaliser.training.learned.gold import Answer, Gold
 from normaliser.training.learned.priors import count_memory, fit_topics
+from species.mentions import HUMAN
 
 CONCEPT = Recipe(
     rounds=250,
@@ -28,7 +29,7 @@ CONCEPT = Recipe(
     least_rows=20,
     rising="quality quality_lead papers papers_lead link_rate top_score mean_score total_score other_names other_symbol "
     "shared_words shared_words_lead other_names_lead other_symbol_lead defined_quality_lead span_share on_band",
-    falling="rivals top_family_score mean_family_score is_pseudogene around mean_around",
+    falling="rivals top_family_score mean_family_score gene_type around mean_around",
 )
 SPECIES = Recipe(
     rounds=200,
@@ -37,8 +38,9 @@ SPECIES = Recipe(
     least_rows=60,
     rising="attached in_sentence share topic named cell_lines named_in_title has_prefix as_written name_attached "
     "concept_attached name_in_sentence concept_in_sentence name_nearest concept_nearest concept_prefix "
-    "document_attached document_nearest document_only_as_written concept_as_written rival_gap document_exists",
-    falling="rival_attached gap gap_before gap_after concept_gap rival_has_prefix document_not_as_written",
+    "document_attached document_nearest document_only_as_written concept_as_written rival_gap document_exists "
+    "sentence_topic concept_sentence_topic document_sentence_topic document_lacks",
+    falling="rival_attached gap gap_before gap_after concept_gap rival_has_prefix rival_topic rival_sentence_topic document_not_as_written",
     column_share=0.25,
 )
 GENE = Recipe(
@@ -76,7 +78,8 @@ def train_rankers(
     for fold in range(FOLDS + 1):
         seen = [n for n, example in enumerate(examples) if example.fold != fold]
         memory = count_memory([examples[n] for n in seen], [variants[n] for n in seen], gold)
-        priors.append((memory, topics := fit_topics([examples[n] for n in seen], gold)))
+        topics, sentence_topics = fit_topics([examples[n] for n in seen], gold)
+        priors.append((memory, topics, sentence_topics))
         if unseen := [n for n, example in enumerate(examples) if example.fold == fold]:
             finder, own = CandidateFinder(catalogue, memory), [examples[n] for n in unseen]
             answers = [gold.answers(example.document) for example in own]
@@ -93,7 +96,7 @@ def train_rankers(
     ]
     concept_trees, chances = _cross_fit(views, rows, CONCEPT, seed)
 
-    choices = [species_features(view.batch, names[v], chances[v], catalogue) for v, view in enumerate(views)]
+    choices = [species_features(view.batch, names[v], chances[v], priors[view.fold][2], catalogue) for v, view in enumerate(views)]
     rows = [Rows(own.table, *_species_labels(view, own)) for view, own in zip(views, choices, strict=True)]
     species_trees, species = _cross_fit(views, rows, SPECIES, seed)
 
@@ -131,10 +134,13 @@ def _view(fold: int, examples: Sequence[Example], batch: Batch, answers: Sequenc
 
 
 def _concept_labels(view: _View, family_scores: Array) -> tuple[Array, Array]:
+    """A concept is judged given its clade: it is left out where the name is a gene of a species that it cannot have."""
     batch = view.batch
     meant: list[set[int]] = [set() for _ in batch.names]
+    clades: list[set[int]] = [set() for _ in batch.names]
     for name, answers in zip(batch.by_name.of_row.tolist(), view.overlaps, strict=True):
         meant[name].update(*(answer.concepts for answer in answers))
+        clades[name].update(*(answer.clades for answer in answers))
     labels = np.array(
         [
             not meant[name].isdisjoint([candidate.gene.gene_id, *(m.entry.gene_id for m in candidate.matches.values())])
@@ -142,7 +148,12 @@ def _concept_labels(view: _View, family_scores: Array) -> tuple[Array, Array]:
         ]
     )
     documents = batch.name_documents[batch.pair_names]
-    return labels, view.weights[documents] * ~(view.untyped[documents] & (family_scores > 0.4))
+    of_documents = [frozenset().union(*(answer.clades for answer in answers)) or {HUMAN} for answers in view.answers]
+    judged = [
+        pair.candidate.clade in (clades[pair.name] or of_documents[d])
+        for pair, d in zip(batch.pairs, documents.tolist(), strict=True)
+    ]
+    return labels, view.weights[documents] * (labels | judged) * ~(view.untyped[documents] & (family_scores > 0.4))
 
 
 def _species_labels(view: _View, choices: Choices) -> tuple[Array, Array]:
