@@ -40,6 +40,11 @@ def find_family(name: str, key: str | None = None) -> Family | None:
     return families.get(_GROUP_WORD.sub("", key))
 
 
+def family_spellings() -> list[str]:
+    """Every family's name, and the keys of its synonyms."""
+    return sorted({spelling for key, family in _families_by_key().items() for spelling in (key, family.name)})
+
+
 @cache
 def _families_by_key() -> dict[str, Family]:
     packed = json.loads(FAMILIES_FILE.read_bytes())
