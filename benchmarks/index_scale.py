@@ -29,7 +29,7 @@ from es_mappings.mappings import index_body
 from indexer.opening import is_url, open_lexicon
 from indexer.starter import FOLDER
 from tests.gene_files import GENE_INFO_HEADER, gene_row
-from tests.search_server import running_nodes
+from tests.search_server import Cluster
 
 FIRST_TAX_ID = 3_000_000
 ASKED_TAXA = range(FIRST_TAX_ID, FIRST_TAX_ID + 10)
@@ -164,14 +164,14 @@ def main():
     arguments = parser.parse_args()
     with ExitStack() as held:
         folder = Path(held.enter_context(tempfile.TemporaryDirectory()))
-        [node] = held.enter_context(running_nodes(1, heap="1g", jvm_options=""))
-        server = held.enter_context(httpx.Client(base_url=node.url, timeout=600, trust_env=False))
+        [url] = held.enter_context(Cluster(heap="1g", jvm_options="")).urls.values()
+        server = held.enter_context(httpx.Client(base_url=url, timeout=600, trust_env=False))
         genes, locations = human_genes(), {}
         if names := arguments.helper_names:
-            compare_with_helpers(server, node.url, write_gene_info(folder / "helper.gz", names, genes), names)
+            compare_with_helpers(server, url, write_gene_info(folder / "helper.gz", names, genes), names)
         for names in arguments.names:
             source = write_gene_info(folder / f"{names}.gz", names, genes)
-            for back_end, location in (("server", f"{node.url}/n{names}"), ("embedded", f"{folder}/{names}.sqlite")):
+            for back_end, location in (("server", f"{url}/n{names}"), ("embedded", f"{folder}/{names}.sqlite")):
                 figures = measured(server, build, location, source)
                 report(back_end=back_end, **figures, disk_mb=megabytes(server, location))
                 locations[back_end, names] = location

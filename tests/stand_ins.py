@@ -68,6 +68,6 @@ def as_elasticsearch(answer, version="8.19.20"):
 
     def reply(request):
         given = Reply({"version": {"number": version}}) if request.target == "/" else answer(request)
-        return given and given._replace(headers={"X-Elastic-Product": "Elasticsearch"})
+        return given and given._replace(headers={"X-Elastic-Product": "Elasticsearch", **(given.headers or {})})
 
     return reply

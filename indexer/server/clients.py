@@ -13,8 +13,9 @@ from indexer.server.address import Access
 
 CONNECTIONS = 32
 
-# The clients log every failed attempt with a traceback, even one that the next attempt mends.
-for _library in ("elastic_transport", "opensearch"):
+# The clients log every failed attempt with a traceback, even one that the next attempt mends. They also log the
+# replies, and a refusal may quote the credentials.
+for _library in ("elastic_transport", "opensearch", "opensearchpy.trace"):
     logging.getLogger(_library).setLevel(logging.ERROR)
 
 

@@ -45,7 +45,7 @@ class Connection:
         self._clients: list[Client] = [client(node, self._access) for node in address.nodes]
 
     def request(self, method: str, path: str, body: Mapping[str, Any] | bytes | None = None, **params: str) -> Json:
-        return self._persist(lambda node: _whole(self._clients[node].send(method, path, params, body)))
+        return self._persist(lambda node: _whole(self._send(node, method, path, params, body)))
 
     def search(self, index: str, bodies: Sequence[Mapping[str, Any]]) -> list[Json]:
         """The reply to each search, all in one request."""
@@ -54,7 +54,7 @@ class Connection:
         lines = b"".join(b"{}\n" + ndjson_line(body) for body in bodies)
 
         def attempt(node: int) -> list[Json]:
-            replies = self._clients[node].send("POST", f"/{index}/_msearch", {}, lines)["responses"]
+            replies = self._send(node, "POST", f"/{index}/_msearch", {}, lines)["responses"]
             return [_whole(reply) for reply in replies]
 
         return self._persist(attempt)
@@ -71,6 +71,11 @@ class Connection:
     def close(self) -> None:
         for client in self._clients:
             client.close()
+
+    def _send(self, node: int, *request: Any) -> Json:
+        if not isinstance(reply := self._clients[node].send(*request), dict):
+            raise UnreachableError("the reply is not JSON")
+        return reply
 
     def _persist(self, attempt: Callable[[int], T]) -> T:
         nodes = len(self.address.nodes)
