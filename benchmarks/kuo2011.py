@@ -84,7 +84,7 @@ def abbreviations(arguments: argparse.Namespace) -> None:
     }
     header("Ab3P", "P", "R", "F", "ms of CPU an abstract")
     row(
-        f"{len(records)} abstracts, {len(gold)} pairs",
+        f"{len({document.id for document, _ in records})} abstracts, {len(gold)} pairs",
         *Counts.of(predicted, gold).figures().values(),
         f"{milliseconds:.3f}",
     )

@@ -55,4 +55,4 @@ def friedman(scores: Sequence[Sequence[float] | Array]) -> float:
     """The p of the test that three or more systems score alike on the same documents."""
     from scipy import stats
 
-    return 1.0 if not np.ptp(scores, axis=0).any() else float(stats.friedmanchisquare(*scores).pvalue)
+    return 1.0 if not np.ptp(np.array(scores), axis=0).any() else float(stats.friedmanchisquare(*scores).pvalue)

@@ -28,6 +28,7 @@ class _Designated(NamedTuple):
 class _Matched(NamedTuple):
     variant: Variant
     species: Assignment | None
+    name: str
     hits: Sequence[Retrieved]
     resolution: Resolution
 
@@ -65,11 +66,9 @@ class KuoLinker:
         context = SpeciesContext(reading.text, reading.sentences, reading.species, taxonomy, default=default)
         assigned = assign_by_kuo_rules(context, [variant[:2] for variant in variants], self.species_rules)
         designated = []
-        for variant, species in zip(variants, assigned, strict=True):
-            if options.species is not None:
-                species = Assignment(options.species, "forced")
-            name = " ".join(reading.text[variant.start : variant.end].split())
-            names = [name, name[1:]] if PREFIXED.match(name) else [name]
+        for variant, assignment in zip(variants, assigned, strict=True):
+            species = assignment if options.species is None else Assignment(options.species, "forced")
+            names = _names(reading.text, variant, context.within(variant[:2]))
             queries = tuple(Query(name, species.tax_id) for name in names) if species else ()
             designated.append(_Designated(variant, species, queries))
         return designated
@@ -85,13 +84,22 @@ def filter_short_forms(reading: Reading, variants: Sequence[Variant], allowed: C
     return [variant for variant in variants if not dropped.issuperset(range(variant.start, variant.end))]
 
 
+def _names(text: str, variant: Variant, species_word: Assignment | None) -> list[str]:
+    """The variant, and then the variant without what rule 1 reads in it: "human p53" is p53, and hTERT is TERT."""
+    names = [text[variant.start : variant.end]]
+    if species_word:
+        names.append(text[variant.start : species_word.start] + text[species_word.end : variant.end])
+    names = [" ".join(name.split()) for name in names]
+    return [*names, names[-1][1:]] if PREFIXED.match(names[-1]) else names
+
+
 def _match(
     item: _Designated, retrieved: Mapping[Query, list[Retrieved]], resolved: Mapping[Query, Resolution]
 ) -> _Matched:
     for query in item.queries:
         if resolved[query].candidates or query == item.queries[-1]:
-            return _Matched(item.variant, item.species, retrieved[query], resolved[query])
-    return _Matched(item.variant, item.species, (), resolve("", ()))
+            return _Matched(item.variant, item.species, query.name, retrieved[query], resolved[query])
+    return _Matched(item.variant, item.species, "", (), resolve("", ()))
 
 
 def _links(text: str, matched: Sequence[_Matched], symbols: Mapping[int, str], options: Options) -> Links:
@@ -118,8 +126,10 @@ def _overlapping(matched: Iterable[_Matched]) -> Iterator[list[_Matched]]:
 
 
 def _longest(group: Sequence[_Matched]) -> list[_Matched]:
-    """The longest variants that link. Where none does, the best variant of tagging alone stands unlinked."""
-    linked = sorted((m for m in group if m.resolution.winner), key=lambda m: m.variant.start - m.variant.end)
+    """The longest names that match, even if ambiguous. Where none does, the best variant stands unlinked."""
+    linked = sorted(
+        (m for m in group if m.resolution.candidates), key=lambda m: (-len(m.name), m.variant.end - m.variant.start)
+    )
     unlinked = sorted((m for m in group if m.variant.score >= TAGGING_THRESHOLD), key=lambda m: -m.variant.score)
     chosen: list[_Matched] = []
     for item in linked + unlinked:
@@ -129,7 +139,7 @@ def _longest(group: Sequence[_Matched]) -> list[_Matched]:
 
 
 def _mention(text: str, item: _Matched, group: Sequence[_Matched], symbols: Mapping[int, str]) -> Mention:
-    variant, species, _, (winner, _, _) = item
+    variant, species, winner = item.variant, item.species, item.resolution.winner
     rivals = sorted((m for m in group if _overlap(m.variant, variant)), key=lambda m: (m is not item, -m.variant.score))
     others: dict[int, GeneMatch] = {}
     for rival in rivals:

@@ -10,7 +10,7 @@ import numpy as np
 from normaliser.model_files import Array
 from normaliser.tagging.crf import Column, feature_key, salt_of
 from normaliser.tagging.gazetteer import Matches
-from normaliser.tagging.hashing import VALUE_MASK, build_table, combine, hash_slices, look_up, pack_entries
+from normaliser.tagging.hashing import VALUE_MASK, build_table, combine, compiled, hash_slices, look_up, pack_entries
 from normaliser.tagging.kuo2011.features import Words, name_kinds
 from normaliser.tagging.kuo2011.labellings import BEST_LABELLINGS, Votes
 from normaliser.tagging.tokens import DIGIT, LOWER, LOWER_CASE, SHAPE, UPPER
@@ -30,7 +30,7 @@ class Confidence:
     def score(self, measures: Array, columns: Iterable[Column]) -> Array:
         total, weights = measures @ self.slopes, np.append(0.0, self.weights)
         for name, values in columns:
-            total += weights[look_up(self._table, feature_key(salt_of(name), values))] * (values != 0)
+            total += weights[look_up(self._table, _feature_keys(salt_of(name), values))] * (values != 0)
         return np.asarray(1 / (1 + np.exp(-total)))
 
     def to_arrays(self) -> dict[str, Array]:
@@ -43,6 +43,11 @@ class Confidence:
     @cached_property
     def _table(self) -> Array:
         return build_table(pack_entries(self.keys, np.arange(1, len(self.keys) + 1)))
+
+
+@compiled
+def _feature_keys(salt: np.uint64, values: Array) -> Array:
+    return np.array([feature_key(salt, value) for value in values], np.uint64)
 
 
 def frequencies(words: Words, votes: Votes) -> Array:

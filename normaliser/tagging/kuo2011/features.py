@@ -156,4 +156,4 @@ def _known_names(words: Words, gazetteer: Gazetteer, matches: Matches) -> Iterat
 
 def name_kinds(matches: Matches) -> Array:
     loose, _, any_order = matches.values.T
-    return np.where(loose > 0, loose, any_order << 8).astype(np.uint64)
+    return np.asarray(np.where(loose > 0, loose, any_order << 8), np.uint64)

@@ -60,6 +60,17 @@ def test_the_threshold_is_the_papers_unless_the_user_moves_it(link, least, names
     assert [mention.text for mention in links.mentions] == names
 
 
+def test_an_ambiguous_longest_match_is_left_unlinked_with_its_candidates(link):
+    [mention] = link("Human IL-1 rose.", {"IL-1": 0.9}).mentions
+    assert mention.genes == ()
+    assert {3552, 3553} <= {gene.gene_id for gene in mention.alternatives}
+
+
+def test_a_species_word_in_a_variant_is_no_part_of_the_name(link):
+    assert answers(link("The mouse Kras rose.", {"mouse Kras": 0.9})) == [("mouse Kras", [16653])]
+    assert answers(link("The mouse Kras rose.", {"mouse Kras": 0.9, "Kras": 0.3})) == [("Kras", [16653])]
+
+
 def test_a_name_with_no_gene_stands_unlinked_only_if_tagging_alone_would_keep_it(link):
     assert answers(link("Qzx1 and Qzx2", {"Qzx1": 0.6, "Qzx2": 0.4})) == [("Qzx1", [])]
 
