@@ -31,7 +31,7 @@ KINDS: dict[Source, Kind] = {
 ABBREVIATED = re.compile(r"\.(?:(?<=\b[A-Z]\.)|(?<=\b[A-Z][a-z]\.))\s{0,2}([a-z]{3,}|[A-Z]{4,})\b")
 CELLS = re.compile(r" cell(?:s|[ -]lines?)\b")
 DEFINITION = re.compile(r" \(([A-Z][A-Za-z]*[A-Z](?:-?\d)?)\)")
-BREAK = re.compile(r"[,;:()\[\]]|\.\s+[A-Z][a-z]|\s{4}")
+BREAK = re.compile(r"[,;:()\[\]—]|\.\s+[A-Z][a-z]|\s{4}")
 CELL_AFTER = re.compile(r"(?:[,/]? (?:and |or )?[A-Z][\w-]*\d\w*){0,4}\)?(?: [a-z]+(?:oma|ic|al|er|ate|ia)){0,2}\Wcell")
 CELL_BEFORE = re.compile(r"cell(?:s|\Wlines?),? \(?(?:[A-Z][\w-]+,? (?:and )?){0,3}\Z")
 CAPITALS_BEFORE = re.compile(r"\b[A-Z]{2,} \Z")
@@ -40,7 +40,8 @@ CAPITALS_AFTER = re.compile(r" [A-Z]{2,}\b")
 OTHER_SENSE = re.compile(
     r"(?<=non.)human|(?<=the.)fly(?=[,.])|fly.ash|calf.(?:muscle|pain|vein|hypertr|circumf)|corn.oil|man.made|"
     r"tobacco.(?:smok|us|expos|consum|carcin|specific|related|and.alcohol)|cat.(?:no|eye|#|\.)|cotton.wool|"
-    r"rhesus.(?:blood|factor)|canine.(?:teeth|tooth)|mouse.click|worm.like|m(?:urine|ouse).double.minute",
+    r"rhesus.(?:blood|factor)|canine.(?:teeth|tooth)|mouse.click|worm.like|m(?:urine|ouse).double.minute|"
+    r"(?<=trojan.)horse",
     re.IGNORECASE,
 )
 

@@ -18,8 +18,9 @@ ALWAYS = frozenset({7108, 6136, 7054, 3704})
 
 EXPRESSED_IN = (
     r"(?:express\w+|produc\w+|synthesi[sz]ed|purified|transfect\w+|transform\w+|cloned|injected|propagated)"
-    r"(?: \w+){0,4} (?:in|into|from)(?: the)?(?: transfected| recombinant)? "
+    r"(?: [\w-]+){0,4} (?:in|into|from)(?: the)?(?: transfected| recombinant)? "
 )
+HOST_STRAINS = r"BL21|DH5|DH10|XL\W?1|TOP10|JM109|Rosetta|competent"
 NOT_AN_ANTIBODY = r"inflamm|apopt|tumou?r|cancer|oxid|vir[au]|microb|bacter|m[uü]ller|sense|gen|thromb|tryps|angio"
 
 
@@ -33,7 +34,7 @@ class Rule(NamedTuple):
 
 
 RULES = (
-    Rule(before=r"(?:anti|α)\W?"),
+    Rule(before=r"(?:anti|α)\W?(?:(?:mouse|rabbit|rat|goat|human)(?:/|-? (?:and|or) -?))?"),
     Rule(
         after=rf"(?:\W\w+clonal)?\W(?:anti\W(?!{NOT_AN_ANTIBODY})|anti(?:mouse|rabbit|rat|goat|human)|α-(?:mouse|rabbit))"
     ),
@@ -51,10 +52,8 @@ RULES = (
     Rule(after=r" (?:interaction\W(?:trap|mating)|surface display|nitrogen base|strain (?:AH109|Y187))", taxa=YEASTS),
     Rule(before=r"hybrid (?:\w+ ){0,2}in ", taxa=YEASTS),
     Rule(before=EXPRESSED_IN, taxa=BACTERIAL_HOSTS | OTHER_HOSTS),
-    Rule(
-        after=r"(?: strain| cells)?\W+(?:BL21|DH5|DH10|XL\W?1|TOP10|JM109|Rosetta|express|derived|host|LPS|lipopolys)",
-        taxa=BACTERIAL_HOSTS,
-    ),
+    Rule(after=rf"(?: strain| cells)?\W+(?:{HOST_STRAINS}|express|derived|host|LPS|lipopolys)", taxa=BACTERIAL_HOSTS),
+    Rule(before=rf"(?:{HOST_STRAINS})\w*(?:\W+(?:DE3|pLys\w))*\W+", after=r" codon\Woptimi", taxa=BACTERIAL_HOSTS),
     Rule(after=r"(?: laevis)? oocytes? (?:express|inject|system)", taxa=OTHER_HOSTS),
     Rule(after=r"\W(?:\w+\W){0,2}(?:promoter|enhancer|poly|LTR|Cre\b|tk\b|driven|pseudotyp)", taxa=VECTOR_VIRUSES),
 )

@@ -57,6 +57,8 @@ def test_finds(finder, text, expected):
         "tobacco smoke and corn oil",
         "as Pekan showed",
         "a ratio in a mousetrap",
+        "the angle N1—C2—C12",
+        "a Trojan horse",
     ],
 )
 def test_finds_nothing(finder, text):
@@ -75,6 +77,10 @@ def test_finds_nothing(finder, text):
         "fetal calf\nserum",
         "was expressed in E. coli",
         "E. coli BL21(DE3)",
+        "grown in BL21 (DE3) pLysS E. coli cells",
+        "expression of His-tagged proteins in E. coli",
+        "E. coli codon-optimized genes",
+        "goat anti-rabbit/mouse IgG",
         "a yeast two-hybrid screen",
         "firefly and Renilla luciferase",
         "rabbit reticulocyte lysate",
