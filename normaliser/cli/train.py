@@ -28,7 +28,7 @@ def train(
     index: IndexOption = None,
 ) -> None:
     """Rebuild the models from annotated corpora, and from your own annotations."""
-    from normaliser.training.rebuild import train_models
+    from normaliser.training import train_models
 
     def announce(name: str) -> None:
         print(f"genepin: training {name}", file=sys.stderr)

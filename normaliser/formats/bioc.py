@@ -72,7 +72,7 @@ def _complete(document: Node) -> None:
     for passage in document["passages"]:
         passage["sentences"] = passage.get("sentences") or []
         for holder in (passage, *passage["sentences"]):
-            holder["offset"], holder["text"] = int(holder["offset"]), "".join([holder.get("text") or ""])
+            holder["offset"], holder["text"] = _number(holder, "offset"), "".join([holder.get("text") or ""])
     for level in levels(document):
         level["infons"] = dict(level.get("infons") or {})
         level["annotations"] = [_with_defaults(each, text="", locations=[]) for each in level.get("annotations") or ()]
@@ -80,12 +80,19 @@ def _complete(document: Node) -> None:
         for annotation in level["annotations"]:
             annotation["text"] = str(annotation["text"])
             annotation["locations"] = [
-                {key: int(at[key]) for key in ("offset", "length")} for at in annotation["locations"]
+                {key: _number(at, key) for key in ("offset", "length")} for at in annotation["locations"]
             ]
         for relation in level["relations"]:
             relation["nodes"] = [
                 {key: str(node.get(key, "")) for key in ("refid", "role")} for node in relation["nodes"]
             ]
+
+
+def _number(node: Node, key: str) -> int:
+    try:
+        return int(node[key])
+    except (TypeError, ValueError):
+        raise ValueError(f"the {key} {node[key]!r} is not a whole number") from None
 
 
 def _with_defaults(node: Node, **defaults: object) -> Node:

@@ -32,8 +32,8 @@ class Meter(io.RawIOBase):
         chunk = self._stream.read(len(buffer))
         buffer[: len(chunk)] = chunk
         self._total += len(chunk)
-        if self._total > max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * self.outermost._total):
-            raise ValueError(f"it unpacks to more than {limits.UNPACKED_RATIO} times its size, which no article does")
+        if self._total > limits.most_unpacked(self.outermost._total):
+            raise ValueError(f"it unpacks to more than {limits.UNPACKED_RATIO} times its size, which is the limit")
         if self._record_start is not None and self._total - self._record_start > limits.RECORD_BYTES:
             raise ValueError(f"a record is larger than the limit of {limits.RECORD_BYTES // 10**6} MB")
         return len(chunk)

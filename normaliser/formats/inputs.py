@@ -1,5 +1,6 @@
 """Everything that one `annotate` command is asked to read."""
 
+import io
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from normaliser.formats.containers import files_under
 from normaliser.formats.plain_text import text_document
 from normaliser.formats.reading import ReadOptions, checked, read_file, read_stream
 from normaliser.formats.records import Record
+from normaliser.tables.reading import read_table
 
 STDIN = Path("-")
 
@@ -63,12 +65,16 @@ class Inputs:
 
 
 def read_list(path: Path) -> list[str]:
-    """One entry a line. Empty lines and those that begin with # are left out."""
-    try:
-        lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines()]
-    except UnicodeDecodeError as error:
-        raise GenepinError(f"{path}: byte {error.start} is not UTF-8; save the file as UTF-8") from error
-    return [line for line in lines if line and not line.startswith("#")]
+    """One entry a line, or a table of one column. Empty lines and those that begin with # are left out."""
+    entries = []
+    for row in read_table(io.BytesIO(path.read_bytes()), str(path)).rows:
+        cells = [text for text in row.texts if text]
+        if cells and not cells[0].startswith("#"):
+            if len(cells) > 1:
+                advice = "give one entry a line, in quotation marks if it holds a comma"
+                raise GenepinError(f"{path}: line {row.number} has {len(cells)} columns; {advice}")
+            entries += cells
+    return entries
 
 
 def _expanded(values: Sequence[str]) -> list[str]:

@@ -9,6 +9,10 @@ UNPACKED_RATIO = 200
 UNPACKED_BYTES = 20_000_000
 
 
+def most_unpacked(packed_bytes: int) -> int:
+    return max(UNPACKED_BYTES, UNPACKED_RATIO * packed_bytes)
+
+
 def check_length(characters: int) -> None:
     if characters > DOCUMENT_CHARACTERS:
         raise ValueError(f"the text has {characters:,} characters, and the limit is {DOCUMENT_CHARACTERS:,}")

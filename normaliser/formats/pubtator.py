@@ -33,7 +33,11 @@ def parse_pubtator(lines: Iterable[str], source: str) -> Iterator[Document | Fai
     misquoted: list[str] = []
     for identifier, block in _blocks(lines):
         try:
-            yield _document(identifier, block, misquoted)
+            document = _document(identifier, block)
+            if _misquoted(document):
+                document = _without_stray_spaces(document, block)
+            misquoted += [identifier] * _misquoted(document)
+            yield document
         except ValueError as error:
             yield Failure(source, identifier[:40], str(error))
     if misquoted:
@@ -62,7 +66,21 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]
         yield current, block
 
 
-def _document(identifier: str, block: list[tuple[int, str]], misquoted: list[str]) -> Document:
+def _misquoted(document: Document) -> int:
+    lines = zip(document.annotations, document.source.annotations, strict=True)
+    return sum(document.text[given.start : given.end] != line.split("\t")[3] for given, line in lines)
+
+
+def _without_stray_spaces(document: Document, block: list[tuple[int, str]]) -> Document:
+    """Spaces that an editor left after the title shift the abstract. They go only if every annotation then fits."""
+    try:
+        trimmed = _document(document.id, [(number, line.rstrip(" \t")) for number, line in block])
+    except ValueError:
+        return document
+    return document if _misquoted(trimmed) else trimmed
+
+
+def _document(identifier: str, block: list[tuple[int, str]]) -> Document:
     parts, texts, rows = [], [], []
     for number, line in block:
         if found := TEXT_LINE.match(line):
@@ -77,14 +95,12 @@ def _document(identifier: str, block: list[tuple[int, str]], misquoted: list[str
     text, passages = join_passages(parts)
     annotations, annotation_lines, relations = [], [], []
     for number, line in rows:
-        _, start, end, mention, kind, gene_ids, *_ = [*line.split("\t"), "", ""]
+        _, start, end, _, kind, gene_ids, *_ = [*line.split("\t"), "", ""]
         if not start.strip().lstrip("-").isdecimal():
             relations.append(line)
             continue
         if not (end.strip().isdecimal() and 0 <= int(start) <= int(end) <= len(text)):
             raise ValueError(f"line {number}: {start} to {end} is no span of a text of {len(text)} characters")
-        if text[int(start) : int(end)] != mention:
-            misquoted.append(identifier)
         annotations.append(Annotation(int(start), int(end), kind.strip(), gene_ids.strip()))
         annotation_lines.append(line)
     source = PubTatorSource(tuple(texts), tuple(annotation_lines), tuple(relations))

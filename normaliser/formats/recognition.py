@@ -64,7 +64,7 @@ def recognise(head: bytes, suffix: str, *, any_text: bool) -> str:
         if root and (text[1] in "?!" or suffix not in _TEXT_SUFFIXES):
             raise UnknownFormatError(f"<{root[1]}> is not the root of JATS, PubMed XML or BioC")
     if _JSON.match(text):
-        return "jsonl" if by_suffix == "jsonl" or _JSON_LINES.match(text) else "bioc-json"
+        return "jsonl" if (by_suffix == "jsonl" and text[0] == "{") or _JSON_LINES.match(text) else "bioc-json"
     if _PUBTATOR.match(text):
         return "pubtator"
     if _MEDLINE.match(text):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
+from typing import IO, NamedTuple, cast
 
 from normaliser.errors import GenepinError
 from normaliser.results import Result
@@ -25,6 +25,7 @@ class _Format(NamedTuple):
 _FORMATS = {
     "table": _Format((".txt",), "terminal.write_table", ("rows",)),
     "jsonl": _Format((".jsonl", ".ndjson"), "writing.write_json_lines", ("include_text",)),
+    "parquet": _Format((".parquet",), "parquet.write_parquet", ("include_text",)),
     "pubtator": _Format((".pubtator",), "pubtator_output.write_pubtator"),
     "bioc-xml": _Format((".xml",), "bioc_xml.write_bioc_xml"),
     "bioc-json": _Format((".json",), "bioc_output.write_bioc_json"),
@@ -100,10 +101,7 @@ def write_stream(results: Iterable[Result], out: IO[bytes], options: WriteOption
 
 def write_json_lines(results: Iterable[Result], out: IO[bytes], include_text: bool) -> None:
     for result in results:
-        record: dict[str, Any] = result.to_dict()
-        if include_text:
-            record |= {"text": result.document.text, "passages": [p._asdict() for p in result.document.passages]}
-        line = json.dumps(record, ensure_ascii=False)
+        line = json.dumps(result.to_dict(include_text=include_text), ensure_ascii=False)
         # JSON allows these raw, but `str.splitlines` and some editors end a line at them.
         for separator in "\x85\u2028\u2029":
             line = line.replace(separator, f"\\u{ord(separator):04x}")

@@ -3,7 +3,6 @@
 import gzip
 import io
 import sys
-import zlib
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import IO
 
 from indexer.lexicon import Lexicon
 from normaliser.errors import GenepinError
+from normaliser.formats.containers import FILE_FAULTS, Meter, fault_of
 from normaliser.lookup.display import aligned
 from normaliser.tables.gene_column import find_layout, holds_genes
 from normaliser.tables.headers import find_column
@@ -93,10 +93,13 @@ def _check_output(source: Path, output: Path) -> None:
 
 def _read(source: Path) -> bytes:
     content = sys.stdin.buffer.read() if source == STANDARD_INPUT else source.read_bytes()
+    if not content.startswith(b"\x1f\x8b"):
+        return content
+    packed = Meter(io.BytesIO(content), seekable=False)
     try:
-        return gzip.decompress(content) if source.suffix.lower() == ".gz" else content
-    except (OSError, EOFError, zlib.error) as error:
-        raise GenepinError(f"{source}: not a whole gzip file ({error})") from error
+        return Meter(gzip.GzipFile(fileobj=packed), seekable=False, packed=packed).readall()
+    except FILE_FAULTS as error:
+        raise GenepinError(f"{source}: {fault_of(error)}") from error
 
 
 def _write(mapped: MappedTable, content: bytes, output: Path) -> None:

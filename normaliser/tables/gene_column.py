@@ -9,7 +9,7 @@ from indexer.lexicon import Lexicon
 from normaliser.errors import GenepinError
 from normaliser.lookup.answers import Answer
 from normaliser.lookup.identifiers import parse_accession, parse_gene_id
-from normaliser.lookup.queries import answer_queries
+from normaliser.lookup.queries import MISSING_VALUES, answer_queries
 from normaliser.lookup.taxa import suggest_taxon, usual_taxa
 from normaliser.tables.headers import find_column, find_header, headings
 from normaliser.tables.reading import SAMPLE_ROWS, Row
@@ -94,11 +94,14 @@ def _likeliest_column(
         place: {text for text in texts if (place in headed and text.isdecimal()) or not _NUMBER.fullmatch(text)}
         for place, texts in columns.items()
     }
-    answers = answer_queries(lexicon, set().union(*values.values()), tax_id)
+    answers = answer_queries(lexicon, set(names).union(*values.values()), tax_id)
     scores, fullest = {}, max(map(len, columns.values()), default=1)
     for place, texts in columns.items():
-        distinct = len(set(texts))
-        known = sum(0.5 if text.isdecimal() or len(text) == 1 else 1 for text in values[place] if answers[text].genes)
+        distinct, found = len(set(texts)), [text for text in values[place] if answers[text].genes]
+        dates = all(answers[text].repair == "excel_date" for text in found)
+        if dates and place not in headed and not answers[names[place]].genes:
+            continue  # Dates with no gene among them are dates.
+        known = sum(0.5 if text.isdecimal() or len(text) == 1 else 1 for text in found)
         # A few values that happen to be aliases, as Up and WT are, do not make a column of genes.
         variety = min(1.0, 0.25 + 3 * distinct / len(texts))
         share = variety * known / distinct
@@ -124,7 +127,8 @@ def _header_of_column(lexicon: Lexicon, rows: Sequence[Row], top: int, column: i
             header = place if header is None or len(text) <= len(texts[header]) else header
         elif answers[text].genes or parse_gene_id(text) or parse_accession(text):
             if place == top:
-                return None
+                is_alias = bool(answers[text].genes) and answers[text].genes[0].match == "alias"
+                return top if is_alias and _heads_numbers(rows[top], rows[top + 1 :]) else None
             break
     return _first_row_unless_data(rows, top) if header is None else header
 
@@ -133,6 +137,17 @@ def _first_row_unless_data(rows: Sequence[Row], top: int) -> int | None:
     """A list's first line may be a gene that is not found. Whole numbers may be headings, as years and hours are."""
     cells = [text for text in rows[top].texts if text]
     return None if len(cells) == 1 or any(_NUMBER.fullmatch(text) and not text.isdecimal() for text in cells) else top
+
+
+def _heads_numbers(row: Row, below: Sequence[Row]) -> bool:
+    """Words above a column of numbers are headings, even if one is some gene's alias, as the German "Gen" is."""
+    if any(map(_NUMBER.fullmatch, row.texts)):
+        return False
+    for place, text in enumerate(row.texts):
+        cells = [cell for other in below if (cell := other.text(place)) and cell.lower() not in MISSING_VALUES]
+        if cells and all(map(_NUMBER.fullmatch, cells)) and text[:1].isalpha() and text.lower() not in MISSING_VALUES:
+            return True
+    return False
 
 
 def _is_heading(text: str, answer: Answer) -> bool:

@@ -53,6 +53,7 @@ class Table:
 
 def read_table(file: IO[bytes], name: str, *, sheet: str | None = None, encoding: str = "utf-8-sig") -> Table:
     """`file` must be seekable, and stay open while the rows are read. `name` is for messages and its extension."""
+    file.seek(0)
     start = file.read(4)
     file.seek(0)
     if start in OTHER_FORMATS:

@@ -10,16 +10,16 @@ from zipfile import BadZipFile, ZipFile
 from openpyxl import load_workbook
 
 from normaliser.errors import GenepinError
+from normaliser.formats import limits
 from normaliser.tables.reading import Row, Table
-
-LARGEST_WORKBOOK = 2**31
 
 
 def read_sheet(file: IO[bytes], name: str, title: str | None) -> Table:
     """The sheet with that title, or else the first visible one that is not empty. A formula gives its saved value."""
     with workbook_errors(name):
-        if sum(part.file_size for part in ZipFile(file).infolist()) > LARGEST_WORKBOOK:
-            raise GenepinError(f"{name}: the workbook unpacks to more than {LARGEST_WORKBOOK >> 30} GB")
+        parts = ZipFile(file).infolist()
+        if sum(part.file_size for part in parts) > limits.most_unpacked(sum(part.compress_size for part in parts)):
+            raise GenepinError(f"{name}: the workbook unpacks to more than {limits.UNPACKED_RATIO} times its size")
         sheets = load_workbook(file, read_only=True, data_only=True).worksheets
         for sheet in sheets:
             # Some programs save a wrong size, and the rows beyond it would be lost.

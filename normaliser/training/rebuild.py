@@ -83,7 +83,7 @@ def _check(corpora: Path, methods: Sequence[str]) -> None:
     if missing := [file for file in needed if not (corpora / file).is_file()]:
         raise GenepinError(f"{corpora}: the folder of training corpora lacks {', '.join(missing)}")
     if "learned" in methods and not find_spec("lightgbm"):
-        raise GenepinError("training the method learned needs LightGBM: install genepin[train]")
+        raise GenepinError('training the method learned needs LightGBM: pip install ".[train]"')
 
 
 def _learned(corpora: Path, models: Path, lexicon: Lexicon, extra: Sequence[Document], seed: int) -> None:

@@ -108,6 +108,12 @@ def test_pubtator_names_a_bad_record(read, bad):
     assert outcome(read(f"1|t|T\n1|a|A\n\n{bad}\n3|t|T\n3|a|A\n")) == ["1", "failed 2", "3"]
 
 
+def test_stray_spaces_after_a_title_do_not_shift_the_annotations(read, caplog):
+    [document] = read("1|t|On it.  \n1|a|KRAS \n1\t7\t11\tKRAS\tGene\t3845 \n")
+    assert (document.text, document.annotations) == ("On it. KRAS", (Annotation(7, 11, "Gene", "3845"),))
+    assert not caplog.text
+
+
 def test_a_misquoted_annotation_is_kept_with_a_warning(read, caplog):
     assert len(read("1|t|KRAS\n1\t0\t4\tHRAS\tGene\n")[0].annotations) == 1
     assert "differ from the text" in caplog.text

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 
 from normaliser import Document, GenepinError
 from normaliser.formats import limits
+from normaliser.formats.inputs import read_list
 from normaliser.formats.reading import ReadOptions, read_documents, read_stream
 from normaliser.formats.records import Failure
 
@@ -101,6 +102,7 @@ def test_a_pasted_article_has_sections_but_an_abstract_has_none(read):
         (b"", "a.xml", "empty"),
         (b"TY  - JOUR\nTI  - KRAS\n", "a.ris", "RIS"),
         (b'{"documents": [{"id": ', "a.json", "malformed JSON"),
+        (b'{"id": "1", "passages": [{"offset": "n/a"}]}', "a.json", "the offset 'n/a' is not a whole number"),
         (gzip.compress(b"KRAS " * 100)[:-12], "a.gz", "cut off"),
         (b"gene,fold\nKRAS,2\n", "a.csv", "--text-column; it has 'gene', 'fold'"),
     ],
@@ -159,6 +161,41 @@ def test_a_named_column_of_a_workbook(read):
     workbook.save(out)
     records = read(out.getvalue(), text_columns=("note",), id_column="Ref")
     assert texts(records) == [("7", "KRAS"), ("row4", "EGFR"), ("9", "")]
+
+
+def test_a_sheet_of_notes_is_passed_over(read, caplog):
+    workbook, out = Workbook(), io.BytesIO()
+    workbook.active.append(["Exported in 2024"])
+    papers = workbook.create_sheet("Papers")
+    for row in (["PMID", "Abstract"], [7, "KRAS"]):
+        papers.append(row)
+    workbook.save(out)
+    assert texts(read(out.getvalue())) == [("7", "KRAS")]
+    assert "only the sheet 'Papers' was read, and not 'Sheet'" in caplog.text
+
+
+def test_an_array_is_read_though_it_is_called_json_lines(read):
+    assert texts(read(CLEAN["json array"], "a.jsonl")) == [("7", "KRAS β")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "TP53\nEGFR\n1,4-GBE\n",
+        '\ufeff"TP53"\r\n\r\n EGFR \r\n"1,4-GBE"',
+        "# mine; all\nTP53;\n;\nEGFR;\n1,4-GBE;\n",
+    ],
+)
+def test_a_list_as_people_save_it(tmp_path, content):
+    (tmp_path / "names.csv").write_bytes(content.encode())
+    assert read_list(tmp_path / "names.csv") == ["TP53", "EGFR", "1,4-GBE"]
+
+
+@pytest.mark.parametrize("content", ["TP53\t7157\nEGFR\t1956\n", "TP53, EGFR\n"])
+def test_a_list_of_several_columns_is_refused(tmp_path, content):
+    (tmp_path / "names.txt").write_text(content)
+    with pytest.raises(GenepinError, match="line 1 has 2 columns"):
+        read_list(tmp_path / "names.txt")
 
 
 def test_an_unquoted_comma_loses_no_text_silently(read):

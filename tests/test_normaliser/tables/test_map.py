@@ -12,6 +12,7 @@ from openpyxl.styles import Font
 
 from normaliser import GenepinError, MappedName
 from normaliser.cli import main
+from normaliser.formats import limits
 from normaliser.tables.cells import csv_cell
 from normaliser.tables.reading import read_table
 
@@ -80,6 +81,8 @@ SAVED = {
     "no header, and a short first row": ("1-Sep,,\nTP53,0.4,a\n2-Sep,1.1,b\n", ","),
     "numbered rows": ("n,sex,what\n1,M,1-Sep\n2,F,TP53\n3,M,2-Sep\n", ","),
     "stray quote": ('gene\tnote\n1-Sep\t"a" b\nTP53\t5" long\n2-Sep\tc\n', "\t"),
+    "a heading that is an alias": ("Tabelle 2\n\nGen;Wert\n1-Sep;2,0\nTP53;NA\n2-Sep;1,1\n", ";"),
+    "a column of dates": ("day,what\n2024-03-01,1-Sep\n2024-03-02,TP53\n2024-03-03,2-Sep\n", ","),
     "list with a title": ("My genes\n\nSymbol\n1-Sep\nTP53\n2-Sep\n", ","),
 }
 
@@ -113,6 +116,7 @@ def test_the_users_headings_are_kept(run):
         ("gene,n\nTrp53,1\nPten,2\np21,3\nActb,4\n", [], ["Trp53", "Pten", "", "Actb"]),
         ("gene,chr\nSIP1,chr2\nSIP1,14\nSIP1,\n", ["--chromosome-column", "chr"], ["ZEB2", "GEMIN2", ""]),
         ("ZZQX99,1.5\nTP53,2.5\n", [], ["", "TP53"]),
+        ("HER2,NA\nTP53,2.5\n", [], ["ERBB2", "TP53"]),
         ("TP53\nEGFR\n", ["--header"], ["EGFR"]),
         ("genes\nEGFR\n", ["--no-header"], ["", "EGFR"]),
         ("gene,fold\n", [], []),
@@ -129,8 +133,23 @@ def test_a_plain_list_keeps_its_commas(run):
     assert symbols(out, "\t") == ["TP53", "GBE1", "EGFR"]
 
 
+def test_standard_output_is_utf8_whatever_the_locale(run, monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252", newline="\r\n"))
+    run("gene,n\r\nTGF-β1,1\r\n")
+    assert "reason\r\nTGF-β1,1,7040," in written.getvalue().decode()
+
+
 def test_gzip(run):
     assert run(gzip.compress(CLEAN.encode()), name="in.csv.gz")[1] == run(CLEAN)[1]
+
+
+def test_the_limit_on_unpacking(run, monkeypatch, workbook):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100)
+    monkeypatch.setattr(limits, "UNPACKED_RATIO", 2)
+    for content in (gzip.compress(CLEAN.encode() * 100), workbook):
+        status, _, err = run(content)
+        assert status == 1
+        assert "unpacks to more than 2 times its size" in err
 
 
 def test_the_suggested_species_is_named(run):
@@ -144,6 +163,7 @@ def test_the_suggested_species_is_named(run):
         (CLEAN, ["--column", "name"], "it has 'gene', 'fold'"),
         ("gene,gene\nTP53,EGFR\n", ["--column", "gene"], "columns 1 and 2"),
         ("day,mean\n1,2.5\n2,3.5\n", [], "no column looks like genes"),
+        ("day,mean\n2024-03-01,2.5\n2024-03-02,3.5\n", [], "no column looks like genes"),
         ('gene,note\nTP53,"open\nEGFR,x\n', [], "line 2: a quotation mark is never closed"),
         ("gene,note\nTP53,café\n".encode("cp1252"), [], "not UTF-8"),
         (b"PK\x03\x04broken", [], "not a whole XLSX"),
