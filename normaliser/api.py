@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -28,7 +29,7 @@ class Normaliser:
     """Links gene names to NCBI Gene IDs. Make one and keep it: models load on first use.
 
     `index` is a file or a server's URL; the default is `GENEPIN_INDEX`, or else the starter lexicon.
-    `models` is a folder written by `genepin train`.
+    `models` is a folder written by `genepin train`. Threads may share one, and take turns to annotate.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class Normaliser:
         self._method_name = method
         self._models = Path(models) if models else SHIPPED_MODELS
         self._lexicon = open_lexicon(index)
+        self._turn = threading.Lock()  # A method's caches are not synchronised.
 
     def annotate(
         self,
@@ -106,7 +108,7 @@ class Normaliser:
             block=_as_set(block),
             keep_hits=keep_hits,
         )
-        return self._stream([texts] if isinstance(texts, str) else texts, options)
+        return self._stream([texts] if isinstance(texts, str | Document) else texts, options)
 
     def query(
         self,
@@ -171,7 +173,9 @@ class Normaliser:
         from normaliser import pipeline
 
         for batch in _batches(texts):
-            yield from pipeline.annotate(batch, self._method, self._finder, options)
+            with self._turn:
+                results = pipeline.annotate(batch, self._method, self._finder, options)
+            yield from results
 
     def _tax_id(self, species: str | int | None) -> int | None:
         return None if species is None else self._lexicon.taxonomy().resolve(species)
@@ -199,6 +203,9 @@ def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for number, text in enumerate(texts, 1):
+        if not isinstance(text, str | Document):
+            advice = "read a file with read_documents" if isinstance(text, os.PathLike) else "give a str or a Document"
+            raise GenepinError(f"text {number} is a {type(text).__name__}; {advice}")
         batch.append(text if isinstance(text, Document) else Document(str(number), text))
         size += len(batch[-1].text)
         if size >= BATCH_CHARACTERS or len(batch) >= BATCH_DOCUMENTS:

@@ -20,7 +20,7 @@ class GeneMatch(NamedTuple):
 
 
 class Variant(NamedTuple):
-    """One of the overlapping spans that may be a gene's name, and the tagger's belief that it names a gene or family."""
+    """One of the overlapping spans that may be a gene's name, and the tagger's belief in it as gene or family."""
 
     start: int
     end: int
@@ -112,12 +112,26 @@ class Result:
     genes: tuple[RankedGene, ...] = ()
     hits: tuple[Hit, ...] = ()
 
-    def to_dict(self) -> dict[str, Any]:
-        """The record that `--format jsonl` writes."""
-        return {
+    def to_dict(self, *, include_text: bool = False) -> dict[str, Any]:
+        """The record that `--format jsonl` writes. `include_text` adds the text and its passages."""
+        record: dict[str, Any] = {
             "id": self.document.id,
             "metadata": dict(self.document.metadata),
             "mentions": [mention.to_dict() for mention in self.mentions],
             "species": [mention._asdict() for mention in self.species],
             "genes": [gene._asdict() | {"sections": list(gene.sections)} for gene in self.genes],
         }
+        if include_text:
+            record |= {"text": self.document.text, "passages": [each._asdict() for each in self.document.passages]}
+        return record
+
+    def to_frame(self, rows: Literal["mentions", "genes"] = "mentions") -> Any:
+        """A pandas data frame with a row for each gene of each mention, or for each of the document's genes."""
+        from normaliser.frames import result_frame
+
+        return result_frame(self, rows)
+
+    def _repr_html_(self) -> str:
+        from normaliser.formats.report import result_html
+
+        return result_html(self)
