@@ -1,5 +1,6 @@
 """The `genepin` command. Each command imports the library inside its function, so that `--help` is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -7,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from normaliser.cli import annotate, evaluate, index, kibana, query, train
+from normaliser.cli import annotate, evaluate, index, kibana, query, serve, train
 from normaliser.cli.map import map_table
 from normaliser.errors import GenepinError
 
@@ -21,6 +22,7 @@ app.command("map")(map_table)
 app.add_typer(index.app, name="index")
 app.command("evaluate")(evaluate.evaluate)
 app.command("train")(train.train)
+app.command("serve")(serve.serve)
 app.command("kibana")(kibana.kibana)
 
 
@@ -43,6 +45,9 @@ def genepin(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit. What the user can mend is one line on stderr; only our own bugs show a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows would write a redirected β in cp1252, which has none, and turn CRLF into CR CRLF.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     warnings = logging.StreamHandler()
     warnings.setFormatter(logging.Formatter("genepin: warning: %(message)s"))
     warnings.addFilter(lambda record: record.name.startswith(("normaliser", "indexer", "species", "es_mappings")))

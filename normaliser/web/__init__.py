@@ -1,0 +1,1 @@
+"""`genepin serve`: the JSON API and the review page."""
