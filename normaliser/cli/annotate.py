@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,6 +24,7 @@ from normaliser.formats.labels import counted, printable
 if TYPE_CHECKING:
     from normaliser.formats.tally import Tally
     from normaliser.results import Result
+    from normaliser.runs.manifest import Manifest
 
 SOME_RECORDS_FAILED = 3
 LISTED_DELETIONS = 10
@@ -51,9 +53,12 @@ def annotate(
     output: Annotated[
         Path | None, _option("FILE", "Write here, in the format of the extension.", "--output", "-o")
     ] = None,
+    output_dir: Annotated[
+        Path | None, _option("FOLDER", "Write a part for each input file here. The same command goes on after a stop.")
+    ] = None,
     format: Annotated[
         str | None,
-        _option("FORMAT", "table, jsonl, pubtator, bioc-xml, bioc-json, tsv, csv, xlsx or html.", "--format"),
+        _option("FORMAT", "table, jsonl, parquet, pubtator, bioc-xml, bioc-json, tsv, csv, xlsx or html.", "--format"),
     ] = None,
     rows: Annotated[str, _option("KIND", "A table's rows: mentions (the default), or genes.")] = "mentions",
     include_text: Annotated[
@@ -72,18 +77,27 @@ def annotate(
     models: ModelsOption = None,
     index: IndexOption = None,
     log_hits: LogHitsOption = False,
+    workers: Annotated[int, _option("N", "Work in this many processes. Default: 1.")] = 1,
+    scheduler: Annotated[str | None, _option("ADDRESS", "Work on a Dask cluster, such as tcp://host:8786.")] = None,
 ) -> None:
     """Find the genes in documents and link them to NCBI Gene IDs.
 
     Each file's format is recognised. A record that cannot be read is named, the rest are done, and the exit status
     is 3.
     """
-    from normaliser.api import Normaliser
     from normaliser.formats.inputs import STDIN, Inputs, read_list
     from normaliser.formats.reading import ReadOptions
     from normaliser.formats.tally import Tally
     from normaliser.formats.writing import WriteOptions, format_of, write_file, write_stream
 
+    if workers < 1:
+        raise GenepinError(f"--workers must be 1 or more, not {workers}")
+    if workers > 1 and scheduler:
+        raise GenepinError("--workers starts processes here, and --scheduler uses a cluster's; give one of them")
+    if output_dir and (text or pmid or pmcid or not paths or STDIN in paths):
+        raise GenepinError("--output-dir writes a part for each input file, so it takes only files and folders")
+    if output_dir and (output or log_hits):
+        raise GenepinError(f"--output-dir cannot be used with {'--output' if output else '--log-hits'}")
     if not (paths or text or pmid or pmcid):
         if sys.stdin.isatty():
             raise GenepinError("nothing to annotate: give a file, --text or --pmid, or pipe text in")
@@ -92,9 +106,10 @@ def annotate(
     reading = ReadOptions(input_format, tuple(text_column or ()), id_column)
     inputs = Inputs(text or (), paths or (), pmid or (), pmcid or (), reading)
     inputs.check(output)
-    writing = WriteOptions(format or (format_of(output) if output else "table"), rows, include_text)
-    if writing.format == "xlsx" and not output and sys.stdout.isatty():
-        raise GenepinError("a workbook cannot be shown in a terminal; name a file with -o")
+    format = format or (format_of(output) if output else "jsonl" if output_dir else "table")
+    writing = WriteOptions(format, rows, include_text)
+    if format in ("xlsx", "parquet") and not (output or output_dir) and sys.stdout.isatty():
+        raise GenepinError(f"{format} cannot be shown in a terminal; name a file with -o")
     choices: dict[str, Any] = {
         "species": species,
         "prefer_species": prefer_species,
@@ -106,9 +121,29 @@ def annotate(
         "keep_hits": log_hits,
     }
 
+    if output_dir:
+        from normaliser.runs.corpus import run_corpus
+        from normaliser.runs.job import Job
+
+        job = Job.prepare(index, method, models, choices)
+        _conclude_run(run_corpus(job, inputs.paths, output_dir, reading, writing, workers, scheduler), output_dir)
+        return
+
     tally = Tally(lambda failure: _say(f"error: {failure}"))
-    with Normaliser(index, method=method, models=models) as normaliser:
-        results = normaliser.annotate_many(tally.sift(inputs.records(output)), **choices)
+    with ExitStack() as opened:
+        if workers > 1 or scheduler:
+            from normaliser.runs.batches import annotate_records
+            from normaliser.runs.job import Job
+            from normaliser.runs.workers import start_workers
+
+            job = Job.prepare(index, method, models, choices)
+            started = opened.enter_context(closing(start_workers(workers, scheduler)))
+            results = annotate_records(job, inputs.records(output), tally, started)
+        else:
+            from normaliser.api import Normaliser
+
+            normaliser = opened.enter_context(Normaliser(index, method=method, models=models))
+            results = normaliser.annotate_many(tally.sift(inputs.records(output)), **choices)
         results = _logged(results, index) if log_hits else results
         results = _begun(_with_progress(results) if output and sys.stderr.isatty() else results, tally)
         if output:
@@ -160,6 +195,18 @@ def _conclude(tally: "Tally", output: Path | None, given_mentions: bool) -> None
         failed = f"; {tally.failures:,} could not be read" if tally.failures else ""
         _say(f"{counted(tally.documents, 'document')} written{f' to {output}' if output else ''}{failed}")
     if tally.failures:
+        raise typer.Exit(SOME_RECORDS_FAILED)
+
+
+def _conclude_run(manifest: "Manifest", folder: Path) -> None:
+    totals = manifest.totals()
+    if not (totals["parts"] or manifest.unfinished):
+        raise GenepinError("the input holds no documents")
+    others = "".join(f", {counted(totals[f'{noun}s'], noun)}" for noun in ("deletion", "failure") if totals[f"{noun}s"])
+    _say(f"{folder} holds {counted(totals['documents_out'], 'document')} in {counted(totals['parts'], 'part')}{others}")
+    if manifest.unfinished:
+        raise GenepinError(f"{counted(len(manifest.unfinished), 'input')} not done; the same command tries again")
+    if totals["failures"]:
         raise typer.Exit(SOME_RECORDS_FAILED)
 
 
