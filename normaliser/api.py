@@ -172,7 +172,7 @@ class Normaliser:
     def _stream(self, texts: Iterable[str | Document], options: Options) -> Iterator[Result]:
         from normaliser import pipeline
 
-        for batch in _batches(texts):
+        for batch in batches(texts):
             with self._turn:
                 results = pipeline.annotate(batch, self._method, self._finder, options)
             yield from results
@@ -199,7 +199,7 @@ def _as_set(names: Iterable[str]) -> frozenset[str]:
     return frozenset([names] if isinstance(names, str) else names)
 
 
-def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
+def batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for number, text in enumerate(texts, 1):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from functools import partial
 
-from normaliser.api import _batches as batches
+from normaliser.api import batches
 from normaliser.documents import Document
 from normaliser.errors import GenepinError
 from normaliser.formats.records import Failure, Record
