@@ -19,6 +19,8 @@ from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 
+from openpyxl import Workbook
+
 from normaliser import Normaliser
 
 GENEPIN = Path(sys.executable).with_name("genepin")
@@ -70,7 +72,7 @@ def time_gilda(names: list[tuple[str, str, str]], drawn: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
-    parser.add_argument("--xlsx", action="store_true", help="also map to a workbook, and that workbook to another")
+    parser.add_argument("--xlsx", action="store_true", help="also map to a workbook, and from one")
     options = parser.parse_args()
     names = human_names()
     drawn = draw([name for name, _, _ in names], options.rows)
@@ -83,12 +85,18 @@ def main() -> None:
     measure("query, start to result", 1, lambda: run("query", "IL-1 alpha", "--species", "human"))
     with tempfile.TemporaryDirectory() as folder:
         table, out, book, copy = (Path(folder, name) for name in ("in.csv", "out.csv", "out.xlsx", "copy.xlsx"))
+        rows = [("gene", "fold", "p"), *((name, 1.5, 0.01) for name in drawn)]
         with table.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("gene", "fold", "p"), *((name, 1.5, 0.01) for name in drawn)])
+            csv.writer(file).writerows(rows)
         measure("map, CSV to CSV", len(drawn), lambda: run("map", table, "-o", out))
         if options.xlsx:
             measure("map, CSV to XLSX", len(drawn), lambda: run("map", table, "-o", book))
-            measure("map, XLSX to XLSX", len(drawn), lambda: run("map", book, "--column", "gene", "-o", copy))
+            workbook = Workbook(write_only=True)
+            sheet = workbook.create_sheet()
+            for row in rows:
+                sheet.append(row)
+            workbook.save(book)
+            measure("map, XLSX to XLSX", len(drawn), lambda: run("map", book, "-o", copy))
     if find_spec("gilda"):
         time_gilda(names, drawn)
 

@@ -16,10 +16,15 @@ def csv_cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def xlsx_text(text: str) -> str:
+    """XLSX cannot hold control characters: they become spaces."""
+    return text if text.isprintable() else text.translate(_CONTROL_CHARACTERS)
+
+
 def set_cell(cell: Any, value: object) -> Any:
-    """Fill one of openpyxl's cells, and return it. XLSX cannot hold control characters: they become spaces."""
+    """Fill one of openpyxl's cells, and return it."""
     if isinstance(value, str):
-        cell.value = value.translate(_CONTROL_CHARACTERS)
+        cell.value = xlsx_text(value)
         cell.data_type = "s"
     else:
         cell.value = value

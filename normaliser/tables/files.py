@@ -20,7 +20,6 @@ from normaliser.tables.writing import MappedTable, extend_workbook, write_new_wo
 
 STANDARD_INPUT = Path("-")
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-MOST_ROWS_OF_A_SHEET = 1_048_576
 
 
 def map_file(
@@ -116,10 +115,8 @@ def _write(mapped: MappedTable, content: bytes, output: Path) -> None:
 def _write_format(mapped: MappedTable, content: bytes, suffix: str, file: IO[bytes]) -> None:
     table = mapped.table
     if suffix == ".xlsx" and table.sheet is not None:
-        extend_workbook(mapped, io.BytesIO(content), file)
+        extend_workbook(mapped, table.sheet, io.BytesIO(content), file)
     elif suffix == ".xlsx":
-        if len(mapped.rows) >= MOST_ROWS_OF_A_SHEET:
-            raise GenepinError(f"{table.name}: a sheet holds only {MOST_ROWS_OF_A_SHEET:,} rows; write CSV or TSV")
         write_new_workbook(mapped, file)
     else:
         same_kind = suffix == ".txt" or table.name.lower().removesuffix(".gz").endswith(suffix)

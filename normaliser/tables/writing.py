@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
 
-from normaliser.tables.cells import csv_cell, set_cell
+from normaliser.tables.cells import csv_cell
 from normaliser.tables.gene_column import Layout
 from normaliser.tables.mapping import MappedName
 from normaliser.tables.reading import Row, Table, cell_text
@@ -83,36 +83,27 @@ def write_text(mapped: MappedTable, separator: str, file: IO[str]) -> None:
 def write_new_workbook(mapped: MappedTable, file: IO[bytes]) -> None:
     """From a text file. Plain numbers become numbers; the genes and all else stay text."""
     from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
 
-    workbook = Workbook(write_only=True)
-    sheet, width = workbook.create_sheet("genes"), mapped.width
-    for row, added in mapped.lines():
-        own = [cell if place == mapped.layout.column else _typed(cell) for place, cell in enumerate(row.cells)]
-        cells = [*own, *[None] * (width - len(own)), *added]
-        sheet.append([set_cell(WriteOnlyCell(sheet), c) if isinstance(c, str) else c for c in cells])
-    workbook.save(file)
+    from normaliser.tables.sheet_xml import add_cells
+
+    workbook, empty = Workbook(), io.BytesIO()
+    workbook.active.title = "genes"
+    workbook.save(empty)
+    rows, width = {}, mapped.width
+    for number, (row, added) in enumerate(mapped.lines(), 1):
+        own = [(cell if place == mapped.layout.column else _typed(cell)) for place, cell in enumerate(row.cells)]
+        rows[number] = [*(None if cell == "" else cell for cell in own), *[None] * (width - len(own)), *added]
+    add_cells(empty, "genes", rows, file)
 
 
-def extend_workbook(mapped: MappedTable, source: IO[bytes], file: IO[bytes]) -> None:
-    """A copy of the workbook, with its other sheets, formulas and styles, and the new columns to the right."""
-    from openpyxl import load_workbook
-
+def extend_workbook(mapped: MappedTable, title: str, source: IO[bytes], file: IO[bytes]) -> None:
+    """A copy of the workbook, with the new columns to the right in the sheet of that title."""
+    from normaliser.tables.sheet_xml import add_cells
     from normaliser.tables.workbooks import workbook_errors
 
     with workbook_errors(mapped.table.name):
-        workbook = load_workbook(source, rich_text=True)
-    sheet = workbook[mapped.table.sheet]
-    # A formula whose value was never saved looks empty to the reader, and must not be overwritten.
-    beyond = sheet.iter_rows(min_col=mapped.width + 1, max_col=max(sheet.max_column, mapped.width + 1))
-    used = (cell.column for cells in beyond for cell in cells if cell.value is not None)
-    width = max(mapped.width, max(used, default=0), *(merged.max_col for merged in sheet.merged_cells.ranges))
-    for row, added in mapped.lines():
         # A header is not inserted, since formulas would then point a row too high.
-        for column, value in enumerate(added if row.number else (), width + 1):
-            if value is not None:
-                set_cell(sheet.cell(row.number, column), value)
-    workbook.save(file)
+        add_cells(source, title, {row.number: added for row, added in mapped.lines() if row.number and added}, file)
 
 
 def _typed(cell: object) -> object:

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 from datetime import datetime
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -9,12 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 from openpyxl.styles import Font
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from normaliser import GenepinError, MappedName
 from normaliser.cli import main
 from normaliser.formats import limits
 from normaliser.tables.cells import csv_cell
 from normaliser.tables.reading import read_table
+from normaliser.tables.sheet_xml import add_cells
 
 ADDED = list(MappedName._fields)
 CLEAN = "gene,fold\n1-Sep,2.0\nTP53,0.4\n2-Sep,1.1\n"
@@ -202,6 +205,46 @@ def test_a_workbook_keeps_its_sheets_formulas_and_styles(run, workbook):
     assert [cell.value for cell in sheet["D"]] == [None, "gene_id", 10801, None, 10801, 7157]
     assert (sheet["A3"].value, sheet["C3"].value, sheet["A2"].font.bold) == (datetime(2020, 9, 9), "=B3*2", True)
     assert (sheet["C3"].data_type, sheet["C6"].data_type) == ("f", "s")
+
+
+def test_a_workbook_of_another_program_keeps_its_saved_values_and_other_parts(run, workbook):
+    """The sheet has a prefix for its namespace, and does not number its rows or cells."""
+    text = '<x:c t="inlineStr"><x:is><x:t>{}</x:t></x:is></x:c>'.format
+    rows = [text("gene") + text("sum"), text("TP53") + "<x:c><x:f>1+2</x:f><x:v>3</x:v></x:c><x:c/>"]
+    data = "".join(f"<x:row>{row}</x:row>" for row in rows)
+    sheet = f'<x:worksheet xmlns:x="{SHEET_MAIN_NS}"><x:sheetData>{data}</x:sheetData></x:worksheet>'
+    workbook.save(plain := io.BytesIO())
+    parts = {name: ZipFile(plain).read(name) for name in ZipFile(plain).namelist()} | {"xl/media/a.png": b"image"}
+    with ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, part in (parts | {"xl/worksheets/sheet2.xml": sheet}).items():
+            archive.writestr(name, part)
+    run(content.getvalue(), "-o", "out.xlsx", name="in.xlsx")
+    values = load_workbook("out.xlsx", data_only=True)["Results"].iter_rows(max_col=4, values_only=True)
+    assert list(values) == [("gene", "sum", "gene_id", "symbol"), ("TP53", 3, 7157, "TP53")]
+    with ZipFile("out.xlsx") as out:
+        assert [name for name, part in parts.items() if out.read(name) != part] == ["xl/worksheets/sheet2.xml"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(f"gene,note\nTP53,{'A' * 40_000}\n", "cell B2"), (f"gene{',n' * 16_380}\nTP53{',1' * 16_380}\n", "columns")],
+    ids=["long", "wide"],
+)
+def test_what_a_sheet_cannot_hold_is_refused(run, tmp_path, content, cause):
+    status, _, err = run(content, "-o", "out.xlsx")
+    assert (status, [path.name for path in tmp_path.iterdir()]) == (1, ["in.csv"])
+    assert cause in err
+
+
+@given(
+    cells=st.lists(
+        st.text(st.characters(exclude_categories=["Cc", "Cs", "Cn"]) | st.sampled_from("\r\n<&"), min_size=1)
+    )
+)
+def test_any_text_reads_back_from_a_sheet(cells):
+    Workbook().save(empty := io.BytesIO())
+    add_cells(empty, "Sheet", {2: [*cells, 1.5]}, out := io.BytesIO())
+    assert [cell.value for cell in load_workbook(out).active[2]] == [*cells, 1.5]
 
 
 def test_a_sheet_by_title(run, workbook):
