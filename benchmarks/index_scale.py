@@ -3,10 +3,12 @@
     GENEPIN_OPENSEARCH="$(.ci/opensearch install)" python -m benchmarks.index_scale [--names 1000000 10000000]
 
 It starts its own OpenSearch node on loopback, and prints a JSON line for each measurement. Whatever is compared is
-measured in turns, so that other load on the machine falls on both sides.
+measured in turns, so that other load on the machine falls on both sides. With the node and genepin on one core, the
+time is `cpu_seconds` and `server_cpu_seconds` together.
 """
 
 import argparse
+import gc
 import gzip
 import json
 import os
@@ -18,14 +20,17 @@ import time
 from collections import defaultdict, deque
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack, closing
+from functools import cache
 from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
 
 import httpx
+import psutil
 
 from es_mappings.keys import name_key
 from es_mappings.mappings import index_body
+from indexer import building
 from indexer.opening import is_url, open_lexicon
 from indexer.starter import FOLDER
 from tests.gene_files import GENE_INFO_HEADER, gene_row
@@ -34,7 +39,7 @@ from tests.search_server import Cluster
 FIRST_TAX_ID = 3_000_000
 ASKED_TAXA = range(FIRST_TAX_ID, FIRST_TAX_ID + 10)
 GENES_OF_AN_ASKED_TAXON, GENES_OF_ANOTHER = 1500, 100
-KEYS_A_BATCH, ROUNDS = 2000, 25
+KEYS_A_BATCH, ROUNDS, WARM_UP = 2000, 50, 20
 
 
 def report(**figures):
@@ -64,13 +69,8 @@ def write_gene_info(path, names, genes):
 
 
 def build(location, source):
-    from indexer.embedded import indexing as embedded
-    from indexer.server import indexing as server
-
     began, cpu = time.perf_counter(), time.process_time()
-    info = (
-        server.build_index(location, [source]) if is_url(location) else embedded.build_index(Path(location), [source])
-    )
+    info = building.build(location, [source])
     return {
         "names": info.names,
         "genes": sum(info.genes.values()),
@@ -92,6 +92,7 @@ def bulk_helper(location, source, helper):
     with Contents([source]) as contents:
         documents = (document for record in contents.records() for document in record_documents(record, 0))
         actions = [{"_index": index, "_id": name, "_source": fields} for name, fields in documents]
+    gc.freeze()  # The collector would otherwise walk through all the documents again and again.
     client = OpenSearch(url, timeout=600)
     client.indices.create(index=index, body=index_body())
     began, cpu = time.perf_counter(), time.process_time()
@@ -103,9 +104,15 @@ def bulk_helper(location, source, helper):
     return {"seconds": seconds, "seconds_before_merging": unmerged, "cpu_seconds": time.process_time() - cpu}
 
 
+@cache
+def server_process(server):
+    [node] = server.get("/_nodes/process").json()["nodes"].values()
+    return psutil.Process(node["process"]["id"])
+
+
 def server_cpu(server):
-    [node] = server.get("/_nodes/stats/process").json()["nodes"].values()
-    return node["process"]["cpu"]["total_in_millis"] / 1000
+    """From the system, since the node's own figure can be a second old."""
+    return sum(server_process(server).cpu_times()[:2])
 
 
 def measured(server, job, *arguments):
@@ -130,7 +137,7 @@ def compare_with_helpers(server, url, source, names):
             report(**{"writer": writer, "turn": turn, "names": names} | measured(server, *job))
 
 
-def compare_lookups(locations, genes):
+def compare_lookups(server, locations, genes):
     """Every index holds the same genes of the asked taxa. Each round opens them anew, so genepin has nothing cached."""
     rng, seconds = random.Random(1), defaultdict(list)
     for _ in range(ROUNDS):
@@ -146,14 +153,17 @@ def compare_lookups(locations, genes):
             with closing(open_lexicon(location)) as lexicon:
                 answers.append([])
                 for kind, question in questions.items():
-                    began = time.perf_counter()
+                    before, began = server_cpu(server), time.process_time()
                     answers[-1].append(question(lexicon))
-                    seconds[label, kind].append(time.perf_counter() - began)
+                    own = time.process_time() - began
+                    seconds[label, kind].append(own + (server_cpu(server) - before if is_url(location) else 0))
         if not answers[0][0] or any(answer != answers[0] for answer in answers):
             raise SystemExit("the indices do not give the same answers")
     for label in sorted(locations):
         sizes = {"batch": KEYS_A_BATCH - 20, "single": 20, "search": 100}
-        rates = {f"{kind}_a_second": round(n / statistics.median(seconds[label, kind])) for kind, n in sizes.items()}
+        rates = {
+            f"{kind}_a_second": round(n / statistics.mean(seconds[label, kind][WARM_UP:])) for kind, n in sizes.items()
+        }
         report(back_end=label[0], names=label[1], **rates)
 
 
@@ -176,7 +186,7 @@ def main():
                 report(back_end=back_end, **figures, disk_mb=megabytes(server, location))
                 locations[back_end, names] = location
         if locations:
-            compare_lookups(locations, genes)
+            compare_lookups(server, locations, genes)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import json
 import os
 import time
@@ -78,25 +77,27 @@ class Connection:
         return reply
 
     def _persist(self, attempt: Callable[[int], T]) -> T:
-        nodes = len(self.address.nodes)
-        silences, failures = itertools.count(1), itertools.count(1)
+        nodes, silences, failures, refusal = len(self.address.nodes), 0, 0, ""
         for _ in self.pauses():
             node = self._node
             try:
                 return attempt(node)
             except TimeoutError:
                 problem = f"gave no reply in {self._access.timeout:g} s (GENEPIN_ES_TIMEOUT sets the limit)"
-                if next(silences) >= nodes:
-                    break
+                silences += 1
             except UnreachableError as error:
                 problem = f"cannot be reached: {error}"
-                if next(failures) >= ROUNDS_WHEN_UNREACHABLE * nodes:
-                    break
+                failures += 1
             except RefusedError as error:
                 if not is_passing(error.status):
                     raise self._refusal(error) from None
-                problem = f"cannot give a whole answer: {error}"
+                # While some node replies, a dead one is no reason to give up, and is not the cause.
+                refusal, failures = f"cannot give a whole answer: {error}", 0
             self._node = (node + 1) % nodes
+            if silences >= nodes or failures >= ROUNDS_WHEN_UNREACHABLE * nodes:
+                break
+        else:
+            problem = refusal or problem
         raise LexiconUnavailableError(f"the search server at {self.address.server} {problem}")
 
     def _refusal(self, error: RefusedError) -> LexiconError:

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from indexer.server.indexing import build_index
@@ -9,6 +11,12 @@ def _no_settings(monkeypatch):
     for name in ("API_KEY", "USER", "PASSWORD", "CA_FILE", "TIMEOUT"):
         monkeypatch.delenv(f"GENEPIN_ES_{name}", raising=False)
     monkeypatch.delenv("GENEPIN_INDEX", raising=False)
+
+
+@pytest.fixture
+def no_pauses(monkeypatch):
+    """A short GENEPIN_ES_TIMEOUT would do the same, but would also cut off the replies of a loaded machine."""
+    monkeypatch.setattr("indexer.server.connection.time", SimpleNamespace(sleep=lambda _: None))
 
 
 @pytest.fixture(scope="session")

@@ -97,14 +97,21 @@ def test_a_slow_server(product, monkeypatch):
 
 
 @pytest.mark.parametrize("status", [429, 502, 503])
-def test_a_busy_server_is_asked_again_but_not_for_ever(product, monkeypatch, status):
-    monkeypatch.setenv("GENEPIN_ES_TIMEOUT", "1")
+def test_a_busy_server_is_asked_again_but_not_for_ever(product, no_pauses, status):
     busy = Reply(b"<html>busy</html>", status, {"Content-Type": "text/html"})
     replies = [busy, busy, Reply({"fine": True})]
     with serving(product(lambda _: replies.pop(0) if replies else busy)) as url:
         assert ask(url) == {"fine": True}
         with pytest.raises(LexiconUnavailableError, match=f"HTTP {status}"):
             ask(url)
+
+
+def test_a_dead_node_does_not_cut_short_the_wait_for_a_busy_one(product, dead_node, no_pauses):
+    replies = [Reply({}, 503)] * 12 + [Reply({"fine": True})]
+    with serving(product(lambda _: replies.pop(0) if replies else Reply({}, 503))) as url:
+        assert ask(f"{url},{dead_node}") == {"fine": True}
+        with pytest.raises(LexiconUnavailableError, match="HTTP 503"):
+            ask(f"{url},{dead_node}")
 
 
 def test_a_reply_that_is_not_json(product):
