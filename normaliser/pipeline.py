@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from normaliser.abbreviations import find_abbreviations
 from normaliser.centrality import rank_genes
+from normaliser.collector import collector_paused
 from normaliser.documents import Document
 from normaliser.name_lists import apply_name_lists
 from normaliser.results import Result, Variant
@@ -12,6 +13,7 @@ from normaliser.stages import Method, Options, Reading
 from species.finder import SpeciesFinder
 
 
+@collector_paused()
 def annotate(documents: Sequence[Document], method: Method, finder: SpeciesFinder, options: Options) -> list[Result]:
     readings = [read(document, finder, options.sections or method.sections) for document in documents]
     if options.given_mentions:

@@ -13,6 +13,7 @@ from normaliser.tagging.tokens import DIGIT, LOWER, LOWER_CASE, SHAPE, UPPER, To
 
 EDGE = np.uint64(1)
 POPULARITY_BITS = 3
+FIRST_FLAG_BIT = 6
 
 
 class _Units:
@@ -107,6 +108,10 @@ def features(readings: Sequence[Reading], tokens: Tokens, gazetteer: Gazetteer, 
 
     longest = _longest_matches(matches.first, matches.last, matches.values, len(token))
     place, length, loose, as_written, any_order, opening, closing = longest.T
+    yield "name_flags", combine(place, loose >> np.uint64(POPULARITY_BITS), length > 2)
+    yield "name_flags_and_shape", combine(place, loose >> np.uint64(FIRST_FLAG_BIT), own_brief)
+    yield "flags_in_any_order", combine(place, any_order >> np.uint64(FIRST_FLAG_BIT), loose > 0)
+    loose, as_written, any_order, opening, closing = longest.T[2:] & np.uint64(2 ** (FIRST_FLAG_BIT + 1) - 1)
     kind = combine(place, loose >> np.uint64(POPULARITY_BITS), as_written > 0, any_order > 0)
     yield "name", combine(place, loose, as_written > 0, any_order > 0)
     yield "name_as_written", combine(place, as_written, own_brief)

@@ -23,6 +23,7 @@ from species.taxonomy import Taxonomy
 # Fly, the two yeasts, worm, Arabidopsis and zebrafish are tried when a document names no species.
 MODEL_ORGANISMS = (7227, 4932, 4896, 6239, 3702, 7955)
 MOST_TAXA = 10
+WORTH_GUESSING = 0.1
 
 
 class Setting(NamedTuple):
@@ -96,12 +97,13 @@ def lay_out(
         own = with_composites(reading.text, own)
         spelled = [_spelling(reading.text, start, end) for start, end, _, _ in own]
         numbers = {text: number for number, text in enumerate(dict.fromkeys(spelled), len(requests))}
-        requests += [Request(text, setting.searched) for text in numbers]
+        likely = {text for text, v in zip(spelled, own, strict=True) if v.score + v.family_score / 2 >= WORTH_GUESSING}
+        requests += [Request(text, setting.searched, text in likely) for text in numbers]
         name_numbers += map(numbers.__getitem__, spelled)
         definitions |= {numbers[text]: d for text, d in _definitions(reading, own, spelled).items() if text in numbers}
         variants += own
         counts.append(len(own))
-    others = {n: [Request(text, requests[n].taxa) for text in d.others] for n, d in definitions.items()}
+    others = {n: [requests[n]._replace(name=text) for text in d.others] for n, d in definitions.items()}
     found = finder.find(chain(requests, *others.values()))
     names = [found[request] for request in requests]
     pairs = [

@@ -15,10 +15,12 @@ from normaliser.linking.learned.matches import AS_WRITTEN, SAME_WORDS, Concept, 
 from normaliser.linking.learned.memory import Memory, Usage
 from species.mentions import HUMAN, MOUSE
 
-MOST_CANDIDATES = 8
+MOST_CANDIDATES = 6
+WIDEST_GAP = 0.36
 LONGEST_NAME = 200
 _STANDING = {"authority_symbol": 0, "symbol": 0, "user": 0, "authority_name": 1, "description": 1}
 _STANDING |= {"previous_symbol": 2, "synonym": 3, "other_designation": 4, "locus_tag": 3, "xref": 5}
+_SYMBOLS = ("authority_symbol", "symbol")
 _GENE_TYPES = {"protein-coding": 0, "other": 2, "unknown": 3, "pseudo": 4, "biological-region": 4}
 _UNSEEN = Usage()
 _CAPITALISED = re.compile(r"[A-Z][a-z]+[-.]?\d*[a-z]?\d*")
@@ -58,6 +60,9 @@ class CandidateTraits(NamedTuple):
     is_member: float
     in_family: float
     rivals: float
+    is_symbol: float
+    rival_is_symbol: float
+    human_lead: float
     quality_lead: float
     papers_lead: float
     linked: float
@@ -95,7 +100,7 @@ class CandidateFinder:
 
     def _analyse(self, requests: list[Request]) -> dict[Request, Name]:
         parts = {
-            request: [request, *(Request(member, request.taxa) for member in members(request.name))]
+            request: [request, *(request._replace(name=member) for member in members(request.name))]
             for request in requests
             if len(request.name) <= LONGEST_NAME
         }
@@ -136,14 +141,23 @@ class CandidateFinder:
         """The best concepts of one clade."""
         links = {concept: (as_gene, as_family) for concept, as_gene, as_family in usage.concepts}
         scored = [(max(c.matches.values(), key=_quality), _papers(c.gene), c) for c in concepts]
-        scored.sort(key=lambda row: (-row[0].quality - 0.03 * row[1] - (row[2].gene.gene_id in links), row[2].gene.gene_id))
-        kept = scored[:MOST_CANDIDATES]
+        scored.sort(
+            key=lambda row: (-row[0].quality - 0.03 * row[1] - (row[2].gene.gene_id in links), row[2].gene.gene_id)
+        )
+        kept = [
+            row
+            for row in scored[:MOST_CANDIDATES]
+            if row[0].quality > scored[0][0].quality - WIDEST_GAP or row[2].gene.gene_id in links
+        ]
         qualities = [*sorted([best.quality for best, _, _ in kept], reverse=True), 0.0]
         counts = [*sorted([papers for _, papers, _ in kept], reverse=True), 0.0]
+        in_human = [c.matches[HUMAN].quality if HUMAN in c.matches else 0 for _, _, c in kept]
+        human_qualities = [*sorted(in_human, reverse=True), 0.0]
+        symbols = [best.entry.column in _SYMBOLS and best.change <= Change.PLURAL for best, _, _ in kept]
         own_words = set(_CONTENT_WORD.findall(name.lower())) - _EMPTY_WORDS
         all_links = sum(links[c.gene.gene_id][0] for c in concepts if c.gene.gene_id in links)
         candidates = []
-        for best, papers, concept in kept:
+        for (best, papers, concept), human, is_symbol in zip(kept, in_human, symbols, strict=True):
             gene, matches = concept
             described = frozenset(_CONTENT_WORD.findall(gene.description.lower())) - _EMPTY_WORDS
             as_gene, as_family = links.get(gene.gene_id, (0, 0))
@@ -153,7 +167,7 @@ class CandidateFinder:
                 closeness=best.closeness,
                 standing=_STANDING[best.entry.column],
                 as_written=any(match.closeness == AS_WRITTEN for match in matches.values()),
-                in_human=matches[HUMAN].quality if HUMAN in matches else 0,
+                in_human=human,
                 in_mouse=matches[MOUSE].quality if MOUSE in matches else 0,
                 is_human=2 if gene.tax_id == HUMAN else gene.tax_id in LENDERS,
                 papers=papers,
@@ -163,6 +177,9 @@ class CandidateFinder:
                 is_member=member > 0,
                 in_family=gene.symbol in family.symbols if family else -1,
                 rivals=min(len(concepts), 12) - 1,
+                is_symbol=is_symbol,
+                rival_is_symbol=sum(symbols) > is_symbol,
+                human_lead=human - human_qualities[human == human_qualities[0]],
                 quality_lead=best.quality - qualities[best.quality == qualities[0]],
                 papers_lead=papers - counts[papers == counts[0]],
                 linked=as_gene,

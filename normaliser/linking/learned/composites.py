@@ -7,9 +7,7 @@ from normaliser.results import Variant
 
 LONGEST_RANGE = 15
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|eta|iota|lambda|kappa|[α-ω]"
-_INDEX = (
-    rf"(?:\d{{1,3}}(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?|(?:{_GREEK})[ -]?(?:\d|I{{1,2}})?|[IVX]{{1,4}}[a-c]?|[A-Za-z]\d{{0,2}})"
-)
+_INDEX = rf"(?:\d{{1,3}}(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?|(?:{_GREEK})[ -]?(?:\d|I{{1,2}})?|[IVX]{{1,4}}[a-c]?|[A-Za-z]\d{{0,2}})"
 _DASH = "[-‐‑–−]"
 _SEPARATOR = re.compile(r"\s*(?:,\s*(?:and/or|and|or)\b|,|\band/or\b|\band\b|\bor\b|/|&)\s*")
 _ONLY_INDEX = re.compile(rf"{_DASH}?({_INDEX})")

@@ -13,6 +13,7 @@ from normaliser.linking.learned.topics import TOPIC_TAXA
 from normaliser.model_files import Array
 from species.mentions import HUMAN
 
+AROUND = 2000
 _BAND = re.compile(r"\b(\d\d?|[XY])[pq]\d|chromosome (\d\d?|[XY])\b")
 
 
@@ -36,6 +37,7 @@ def name_features(batch: Batch) -> Table:
     documents = batch.name_documents
     title_ends = np.array([reading.document.passages[0].end for reading in batch.readings])
     by_document = Groups(documents)
+    written, opens_word, closes_word = _writing(batch, best)
     return table | {
         "given": names.max(scores) == 1,
         "uses": np.minimum(names.sizes, 12),
@@ -53,11 +55,24 @@ def name_features(batch: Batch) -> Table:
         "matched_around": matched_around[best],
         "matched_inside": matched_inside[best],
         "in_title": names.max(batch.starts < place(batch.documents, title_ends[batch.documents])),
+        "tagged_share": names.sum(scores) / np.maximum(written, names.sizes),
+        "opens_word": opens_word,
+        "closes_word": closes_word,
         "is_short_form": defined[0],
         "defined_score": defined[1],
         "defined_family_score": defined[2],
         "document_genes": np.minimum(by_document.sum(names.max(scores)), 20)[by_document.of_row],
     }
+
+
+def _writing(batch: Batch, occurrences: Array) -> Array:
+    """How often the text around has each occurrence's spelling, and whether no letter or digit touches its ends."""
+    rows = []
+    for number, d in zip(occurrences.tolist(), batch.documents[occurrences].tolist(), strict=True):
+        text, (start, end, _, _) = batch.readings[d].text, batch.variants[number]
+        count = text.count(text[start:end], max(start - AROUND, 0), end + AROUND)
+        rows.append((count, not text[start - 1 : start].isalnum(), not text[end : end + 1].isalnum()))
+    return np.array(rows, np.int64).reshape(-1, 3).T
 
 
 def concept_features(batch: Batch, names: Table) -> Table:
@@ -70,10 +85,14 @@ def concept_features(batch: Batch, names: Table) -> Table:
     by_concept, by_part = Groups(place(documents, concepts)), Groups(parts(batch))
     support = table["top_either"] * table["quality"] * table["own"]
     sole_support = support / (1 + table["rivals"])
+    # Two official symbols in one text are two genes, even if one is an alias of the other.
+    is_other_gene = table["rival_is_symbol"] * (by_concept.rivals(support * table["is_symbol"]) > 0.5)
     table |= {
-        "other_names": by_concept.rivals(support * (table["around"] < table["top_either"])),
+        "is_other_gene": is_other_gene,
+        "other_names": by_concept.rivals(support * (table["around"] < table["top_either"])) * (1 - is_other_gene),
         "other_sole_names": by_concept.rivals(sole_support),
-        "other_symbol": by_concept.rivals(support * (table["standing"] <= 1) * (table["change"] == 0)),
+        "other_symbol": by_concept.rivals(support * (table["standing"] <= 1) * (table["change"] == 0))
+        * (1 - is_other_gene),
         "concept_score": np.minimum(by_concept.sum(table["total_score"] * table["quality"]), 12)[by_concept.of_row],
     }
     table["species_quality"] = table["quality"] * (table["species_support"] > 0)
@@ -81,6 +100,7 @@ def concept_features(batch: Batch, names: Table) -> Table:
         table[f"{column}_lead"] = table[column] - by_part.rivals(table[column])
     table["best_species_support"] = by_part.rivals(table["species_support"] * table["quality"])
     table["best_defined_quality"] = by_part.max(table["defined_quality"])[by_part.of_row]
+    table["human_topic"] = batch.topics[documents, TOPIC_TAXA.index(HUMAN)]
     table["topic_of_others"] = batch.topics[documents, len(TOPIC_TAXA)]
     return table
 
@@ -95,7 +115,9 @@ def _context(batch: Batch, documents: Array) -> Table:
     other_shares = [1 - sum(own.get(t, 0) for t in TOPIC_TAXA) if own else -1 for own in shares]
     bands = [_chromosomes(r.text, s.words) for r, s in zip(batch.readings, batch.settings, strict=True)]
     rows = []
-    for (_, (gene, matches, _, _, words, _), own, defined_quality), d in zip(batch.pairs, documents.tolist(), strict=True):
+    for (_, (gene, matches, _, _, words, _), own, defined_quality), d in zip(
+        batch.pairs, documents.tolist(), strict=True
+    ):
         shared, share = len(words & batch.settings[d].words), shares[d]
         support = sum([share.get(t, 0) for t in matches]) if share else -1
         on_band = (2 if gene.chromosome in bands[d] else 0) if bands[d] and gene.tax_id == HUMAN else 1

@@ -72,7 +72,11 @@ def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
         occurrence, answer = verdict.occurrence, verdict.answer
         document = batch.documents[occurrence]
         start, end, score, family_score = batch.variants[occurrence]
-        rest = [gene_match(o.gene, o.pair.candidate, o.confidence) for o in verdict.options if o not in answer]
+        others = {option.gene.gene_id: option for option in reversed(verdict.options)}
+        for option in answer:
+            del others[option.gene.gene_id]
+        ranked = sorted(others.values(), key=lambda option: -option.fit)[:MOST_ALTERNATIVES]
+        rest = [gene_match(o.gene, o.pair.candidate, o.confidence) for o in ranked]
         rows = list(dict.fromkeys(option.choice for option in answer)) or [taxa[occurrence]]
         evidence = tuple(species_evidence(batch, beliefs.choices, row) for row in rows)
         is_family = occurrence in members
@@ -86,7 +90,7 @@ def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
                 round(confidence, 4),
                 tuple(reason.tax_id for reason in evidence),
                 genes=tuple(gene_match(o.gene, o.pair.candidate, o.confidence) for o in answer),
-                alternatives=() if is_family else tuple(rest[:MOST_ALTERNATIVES]),
+                alternatives=() if is_family else tuple(rest),
                 members=(members[occurrence] or tuple(m for m in rest if m.tax_id == evidence[0].tax_id))
                 if is_family
                 else (),
@@ -155,7 +159,11 @@ def _place_the_rest(batch: Batch, winners: list[Verdict]) -> list[Verdict]:
     for number, verdict in enumerate(winners):
         for option in verdict.options if verdict.answer else ():
             key = documents[verdict.occurrence], option.gene.gene_id
-            if option.confidence >= max(least, DEFAULT_CONFIDENCE) and key not in placed and option.concept >= LEAST_CONCEPT:
+            if (
+                option.confidence >= max(least, DEFAULT_CONFIDENCE)
+                and key not in placed
+                and option.concept >= LEAST_CONCEPT
+            ):
                 if key not in left or option.fit > left[key][1].fit:
                     left[key] = number, option
     for number, option in left.values():

@@ -16,11 +16,12 @@ class Change(IntEnum):
     RECEPTOR = 7
     FIRST_OF_SERIES = 8
     ISOFORM = 9
-    FIRST_WORDS = 10
-    LAST_WORDS = 11
-    FAMILY_MEMBER = 12
-    INITIALS = 13
-    REMEMBERED = 14
+    PART_OF_NAME = 10
+    FIRST_WORDS = 11
+    LAST_WORDS = 12
+    FAMILY_MEMBER = 13
+    INITIALS = 14
+    REMEMBERED = 15
 
 
 class Form(NamedTuple):
@@ -67,7 +68,7 @@ _TRIMS = _rules(
     (Change.ASIDE, r" ?\([^()]*\)", ""),
     (Change.GENERIC_WORD, rf"^(?:(?:{_DESCRIPTIVE})[ -])+|(?:[ -](?:{_GENERIC}))+$", ""),
     (Change.TAG, rf"^(?:(?:{_TAGS}|p|P|Ad|AAV|[Aa]nti|[Pp]hospho|[Pp]ro|[Pp]re|DN|sh|si|c|v)-|pro(?=[a-z]{{5}}))(?=..)", ""),
-    (Change.TAG, r"^(?:p|s|sh|si|dn|ca|wt|mut|pro|t|f|c|n|Delta|Δ)(?=[A-Z].)", ""),
+    (Change.TAG, r"^(?:p|s|sh|si|dn|ca|wt|mut|pro|t|f|c|n|Delta|Δ|(?:g|γ|gamma)-?(?=H2))(?=[A-Z].)", ""),
     (Change.TAG, rf"(?<=..)(?:[ -]?(?:[-+−]/[-+−]|fl/fl|f/f|flox(?:/flox)?|c?KO|WT|[Cc]re(?:ERT?2?)?|Δ\w*|[Dd]elta\d+)"
                  rf"|[ :-]+(?:{_TAGS}|null|siRNA|shRNA)|(?:[ -]|(?<=\w{{3}}))(?:{_MUTATION})|\+)$", ""),
     (Change.TAG, r"(?<=[a-z]{2})(\d+)p$", r"\1"),
@@ -84,6 +85,7 @@ _RESPELLINGS = _rules(
 )
 _GUESSES = _rules(
     (Change.FIRST_OF_SERIES, r"(?<=\D)$", " 1"),
+    (Change.FIRST_OF_SERIES, r"(?<=\D)$", " 2"),
     (Change.FIRST_OF_SERIES, r"$", " A"),
     (Change.FIRST_OF_SERIES, r"(?<=\d)$", "-1"),
     (Change.FIRST_OF_SERIES, r"(?<=[a-z]{4})$", " like"),

@@ -13,9 +13,9 @@ from normaliser.linking.learned.concept_features import concept_features, name_f
 from normaliser.linking.learned.decision import Beliefs, decide
 from normaliser.linking.learned.gene_features import gene_features
 from normaliser.linking.learned.memory import Memory
+from normaliser.linking.learned.scorer import Scorer
 from normaliser.linking.learned.species_features import Choices, species_features
-from normaliser.linking.learned.topics import Topics
-from normaliser.linking.learned.trees import Trees
+from normaliser.linking.learned.topics import Topics, WordModels
 from normaliser.model_files import Array, load_model, pack_text, save_model, unpack_text
 from normaliser.results import Variant
 from normaliser.stages import Links, Options, Reading
@@ -26,23 +26,24 @@ PREFERENCE_ODDS = 10
 
 class Rankers(NamedTuple):
     memory: Memory
-    topics: Topics
-    sentence_topics: Topics
-    concept: Trees
-    species: Trees
-    gene: Trees
+    words: WordModels
+    concept: Scorer
+    species: Scorer
+    gene: Scorer
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         arrays = load_model(folder / "rankers.npz", FORMAT)
-        concept, species, gene = (Trees.from_arrays(arrays, name) for name in ("concept", "species", "gene"))
-        topics = Topics.from_arrays(arrays, "topics"), Topics.from_arrays(arrays, "sentence_topics")
-        return cls(Memory.from_json(unpack_text(arrays["memory"])), *topics, concept, species, gene)
+        words = WordModels(*(Topics.from_arrays(arrays, f"words.{name}") for name in WordModels._fields))
+        scorers = (Scorer.from_arrays(arrays, name) for name in cls._fields[2:])
+        return cls(Memory.from_json(unpack_text(arrays["memory"])), words, *scorers)
 
     def save(self, folder: Path) -> None:
-        arrays = {"memory": pack_text(self.memory.to_json())} 
-        arrays |= self.topics.to_arrays("topics") | self.sentence_topics.to_arrays("sentence_topics")
-        arrays |= self.concept.to_arrays("concept") | self.species.to_arrays("species") | self.gene.to_arrays("gene")
+        arrays = {"memory": pack_text(self.memory.to_json())}
+        for name, topics in self.words._asdict().items():
+            arrays |= topics.to_arrays(f"words.{name}")
+        for name in self._fields[2:]:
+            arrays |= getattr(self, name).to_arrays(name)
         save_model(folder / "rankers.npz", FORMAT, arrays)
 
 
@@ -55,11 +56,11 @@ class LearnedLinker:
         if not any(variants):
             return [Links(()) for _ in readings]
         catalogue, rankers = self._catalogue, self._rankers
-        batch = lay_out(readings, variants, options, catalogue.taxonomy, self._finder, rankers.topics)
+        batch = lay_out(readings, variants, options, catalogue.taxonomy, self._finder, rankers.words.document)
         names = name_features(batch)
         concepts = concept_features(batch, names)
         chances = rankers.concept.predict(concepts)
-        choices = species_features(batch, names, chances, rankers.sentence_topics, catalogue)
+        choices = species_features(batch, names, chances, rankers.words, catalogue)
         species = obey(options, choices, rankers.species.predict(choices.table))
         listing = gene_features(batch, concepts, chances, choices, species, catalogue)
         confidences = rankers.gene.predict(listing.table)

@@ -3,10 +3,11 @@
 A concept is a gene whatever its species: a human gene with its orthologues, or a gene that has no human orthologue.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from es_mappings.keys import name_key, plain_key, word_key
+from es_mappings.keys import FILLER_WORDS, name_key, name_tokens, plain_key, word_key
 from indexer.lexicon import COLUMNS, Entry, Gene
 from normaliser.families import find_family
 from normaliser.linking.learned.catalogue import LENDERS, Catalogue
@@ -15,16 +16,22 @@ from species.mentions import HUMAN
 
 AS_WRITTEN, OTHER_CASE, SAME_KEY, SAME_WORDS = range(4)
 LARGEST_FAMILY = 30
+_WORD = re.compile("[a-z]{5}")
 _COLUMN_COSTS = dict(zip(COLUMNS, (0, 0.02, 0, 0.08, 0.02, 0.02, 0.12, 0.1, 0.05, 0.3), strict=True))
 _CLOSENESS_COSTS = (0, 0.03, 0.07, 0.15)
-_CHANGE_COSTS = (0, 0.12, 0.1, 0.08, 0.12, 0.18, 0.02, 0.2, 0.3, 0.35, 0.4, 0.45, 0.4, 0.45, 0.6)
+_CHANGE_COSTS = (0, 0.12, 0.1, 0.08, 0.12, 0.18, 0.02, 0.2, 0.3, 0.35, 0.1, 0.4, 0.45, 0.4, 0.45, 0.6)
+_EXTRA_WORD_COST = 0.05
+MOST_SEARCH_HITS = 12
+# Below these qualities, a name is guessed at and searched for.
+GOOD_MATCH = 0.7
 
 
 class Request(NamedTuple):
-    """A name, and the taxa to search besides the `LENDERS`."""
+    """A name, and the taxa to search besides the `LENDERS`. Only a `likely` name is worth guessing at."""
 
     name: str
     taxa: tuple[int, ...]
+    likely: bool = True
 
 
 class Match(NamedTuple):
@@ -49,8 +56,11 @@ class Concept(NamedTuple):
 def find_concepts(requests: Sequence[Request], catalogue: Catalogue) -> dict[Request, list[Concept]]:
     forms = {request: close_forms(request.name) for request in requests}
     matches = _match(forms, catalogue)
-    guesses = {request: _guesses(own[-1].text, matches[request]) for request, own in forms.items()}
+    guesses = {request: _guesses(own[-1].text, matches[request]) for request, own in forms.items() if request.likely}
     for request, more in _match(guesses, catalogue).items():
+        matches[request] += more
+    unmatched = [r for r in guesses if _is_wordy(forms[r][-1].text) and all(m.quality < GOOD_MATCH for m in matches[r])]
+    for request, more in zip(unmatched, _search([forms[r][-1].text for r in unmatched], catalogue), strict=True):
         matches[request] += more
     entries = [match.entry for own in matches.values() for match in own]
     orthologs = catalogue.orthologs(entry.gene_id for entry in entries if entry.tax_id != HUMAN)
@@ -62,8 +72,8 @@ def find_concepts(requests: Sequence[Request], catalogue: Catalogue) -> dict[Req
 
 def _guesses(bare: str, found: Sequence[Match]) -> list[Form]:
     """Nothing if the name is known. If it is only an alias, it may still lack the number of a gene's own name."""
-    columns = {match.entry.column for match in found if match.entry.tax_id == HUMAN and match.closeness < SAME_WORDS}
-    if columns:
+    known = [match for match in found if match.entry.tax_id == HUMAN]
+    if columns := {match.entry.column for match in known if match.closeness < SAME_WORDS or " " in bare}:
         is_stem = columns <= {"synonym", "other_designation"} and not bare[-1].isdigit()
         return [Form(f"{bare} 1", Change.FIRST_OF_SERIES)] if is_stem else []
     family = find_family(bare)
@@ -71,24 +81,49 @@ def _guesses(bare: str, found: Sequence[Match]) -> list[Form]:
     return loose_forms(bare) + [Form(symbol, Change.FAMILY_MEMBER) for symbol in symbols]
 
 
-def _keys(form: Form) -> tuple[str, ...]:
+def _is_wordy(name: str) -> bool:
+    return bool(_WORD.search(name))
+
+
+def _search(names: Sequence[str], catalogue: Catalogue) -> list[list[Match]]:
+    """Human names that hold all the words of each name, as "hepcidin antimicrobial peptide" holds "hepcidin"."""
+    words = [[word for word in name_tokens(name) if word not in FILLER_WORDS] for name in names]
+    hits = catalogue.lexicon.search([(" ".join(own), HUMAN) for own in words], MOST_SEARCH_HITS) if names else []
+    found = []
+    for own, entries in zip(words, hits, strict=True):
+        extras = [len({*name_tokens(entry.name)} - FILLER_WORDS - {*own}) for entry in entries]
+        best = 1 - _CHANGE_COSTS[Change.PART_OF_NAME] - _CLOSENESS_COSTS[SAME_WORDS]
+        found.append(
+            [
+                Match(best - _EXTRA_WORD_COST * extra - _COLUMN_COSTS[e.column] / 2, Change.PART_OF_NAME, SAME_WORDS, e)
+                for e, extra in zip(entries, extras, strict=True)
+                if extra <= min(min(extras) + 1, len(own) + 2)
+            ]
+        )
+    return found
+
+
+def _keys(form: Form) -> list[tuple[str, int]]:
+    """Each key, and how close a name is that has only this key in common. Bcl-x is less like BCL10 than like BclX."""
     key = name_key(form.text)
     if form.change in (Change.FAMILY_MEMBER, Change.MICRO_RNA):
-        return (key,)
-    plain, words = plain_key(form.text), word_key(form.text)
-    keys = (key,) if plain == key else (key, plain)
-    return keys if not words or (form.text.isupper() and form.text.isalnum()) else (*keys, words)
+        return [(key, SAME_KEY)]
+    plain = plain_key(form.text)
+    keys = [(key, SAME_KEY)] if plain == key else [(key, SAME_WORDS), (plain, SAME_KEY)]
+    if not (form.text.isupper() and form.text.isalnum()) and (words := word_key(form.text)):
+        keys.append((words, SAME_WORDS))
+    return keys
 
 
 def _match(forms: Mapping[Request, Iterable[Form]], catalogue: Catalogue) -> dict[Request, list[Match]]:
-    asked = {request: [(form, key) for form in own for key in _keys(form)] for request, own in forms.items()}
-    lent = catalogue.entries([key for own in asked.values() for _, key in own])
-    further = {key for request, own in asked.items() if request.taxa for _, key in own}
+    asked = {request: [(form, *key) for form in own for key in _keys(form)] for request, own in forms.items()}
+    lent = catalogue.entries([key for own in asked.values() for _, key, _ in own])
+    further = {key for request, own in asked.items() if request.taxa for _, key, _ in own}
     others = catalogue.lexicon.lookup(further, {t for request in asked for t in request.taxa}) if further else {}
     found: dict[Request, list[Match]] = {}
     for request, own in asked.items():
         found[request] = matches = []
-        for (text, change), key in own:
+        for (text, change), key, by_key in own:
             entries = lent[key]
             if request.taxa and key in others:
                 entries = entries + [entry for entry in others[key] if entry.tax_id in request.taxa]
@@ -97,10 +132,8 @@ def _match(forms: Mapping[Request, Iterable[Form]], catalogue: Catalogue) -> dic
                     continue
                 if entry.name == text:
                     closeness = AS_WRITTEN
-                elif key[0] == "~":
-                    closeness = SAME_WORDS
                 else:
-                    closeness = OTHER_CASE if entry.name.lower() == text.lower() else SAME_KEY
+                    closeness = OTHER_CASE if entry.name.lower() == text.lower() else by_key
                 quality = 1 - _CHANGE_COSTS[change] - _CLOSENESS_COSTS[closeness] - _COLUMN_COSTS[entry.column]
                 matches.append(Match(quality, change, closeness, entry))
     return found
@@ -133,6 +166,8 @@ def _gather(matches: list[Match], humans: Mapping[int, list[int]], genes: Mappin
 
 
 def _closest(gene: Gene | None, choices: list[int], matched: set[int], genes: Mapping[int, Gene]) -> int:
-    """Of several human orthologues: the one with the same symbol, then one that the name also matched."""
+    """Of several human orthologues: the one with the same symbol, one that the name also matched, the best known."""
     symbol = gene.symbol.upper() if gene else ""
-    return min(choices, key=lambda c: (c not in genes or genes[c].symbol != symbol, c not in matched, c))
+    known = [genes[choice] for choice in choices if choice in genes]
+    best = min(known, key=lambda g: (g.symbol != symbol, g.gene_id not in matched, -g.publications), default=None)
+    return best.gene_id if best else choices[0]

@@ -12,7 +12,7 @@ from normaliser.linking.learned.candidates import Candidate
 from normaliser.linking.learned.catalogue import LENDERS, Catalogue
 from normaliser.linking.learned.concept_features import as_table
 from normaliser.linking.learned.matches import AS_WRITTEN
-from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, words_of
+from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, WordModels, words_around, words_of
 from normaliser.model_files import Array
 from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
@@ -20,11 +20,15 @@ FAR = 2000
 LIKELY = 0.03
 HOST = 3
 _KINDS = {"name": 0, "genus": 0, "implied": 1, "cell_line": 2}
-_COORDINATION = re.compile(r",? ?(?:and|or|and the|as well as|/|,|-)? ?")
+_COORDINATION = re.compile(r"(?: \([^()]{1,20}\))?,? ?(?:and|or|and the|and in|as well as|/|,|-)? ?")
 _OWNING = re.compile(r"[ -]?(?:\(\w{1,2}\) ?)?(?:(?:recombinant|wild-type|mutant|full-length|protein|gene) )?")
 _HOMOLOGY = re.compile(r"(?i)homolog|ortholog|counterpart|identi(?:ty|cal)|similar|conserved")
-_HOST = re.compile(r"(?i)nude|athymic|SCID|NSG|immuno-?(?:def|comp)|xeno|orthotopic|bearing|ES cell|somatic cell hybrid")
-_GENOTYPE = re.compile(r"[ (-]{0,2}(?:[-+−]/[-+−]|fl|f/f|c?KO|[Cc]re|null|knock-?[oi]|deficient|transgenic|Tg|mutant|mice)")
+_HOST = re.compile(
+    r"(?i)nude|athymic|SCID|NSG|immuno-?(?:def|comp)|xeno|orthotopic|bearing|ES cell|somatic cell hybrid"
+)
+_GENOTYPE = re.compile(
+    r"[ (-]{0,2}(?:[-+−]/[-+−]|fl|f/f|c?KO|[Cc]re|null|knock-?[oi]|deficient|transgenic|Tg|mutant|mice)"
+)
 _CUES = {
     "xenograft": "xenograft xenografts xenografted nude athymic scid nsg orthotopic",
     "tumour": "cancer carcinoma tumor tumors metastasis melanoma glioma leukemia lines",
@@ -54,7 +58,7 @@ class Choices(NamedTuple):
     table: Table
 
 
-def species_features(batch: Batch, names: Table, chances: Array, sentence_topics: Topics, catalogue: Catalogue) -> Choices:
+def species_features(batch: Batch, names: Table, chances: Array, words: WordModels, catalogue: Catalogue) -> Choices:
     """`chances` are the first ranker's, for `batch.pairs`."""
     belief, tops = _top_candidates(batch, chances)
     live = np.flatnonzero((belief[batch.by_name.of_row] >= LIKELY) | (batch.scores + batch.family_scores >= 0.3))
@@ -66,10 +70,13 @@ def species_features(batch: Batch, names: Table, chances: Array, sentence_topics
     slots = first_slots[batch.documents[occurrences]] + ranks
 
     mentions, marks = _marks(batch, taxa, first_slots)
+    texts = (batch.readings[d].text for d in marks["document"].tolist())
+    marks["weight"] = words.mention.predict(list(map(words_around, texts, mentions)))[:, 0]
     table, before, after = _nearby(batch, occurrences, slots, marks)
     by_occurrence = Groups(occurrences)
     for column in ("gap_before", "gap_after", "gap"):
         table[f"rival_{column}"] = FAR - by_occurrence.rivals(FAR - table[column])
+    table["pull_share"] = table["pull"] / (by_occurrence.sum(table["pull"])[by_occurrence.of_row] + 0.05)
     table["rival_attached"] = by_occurrence.rivals(table["attached"])
     table["rival_in_sentence"] = by_occurrence.rivals(table["in_sentence"])
     table |= {column: values[slots] for column, values in _document_features(batch, taxa, marks, catalogue).items()}
@@ -80,23 +87,30 @@ def species_features(batch: Batch, names: Table, chances: Array, sentence_topics
     table |= {c: values[by_name.of_row] for c, values in _lexical(batch, list(asked), tops, catalogue).items()}
     table |= {column: names[column][name_of_row] for column in ("casing", "words", "uses", "in_title")}
     table["belief"] = belief[name_of_row]
-    table |= {column: values[owners] for column, values in _context(batch, live, sentence_topics).items()}
+    table |= {column: values[owners] for column, values in _context(batch, live, words.sentence).items()}
     topics = np.array([table.pop(f"sentence_topic{group}") for group in range(len(TOPIC_TAXA) + 1)])
     table["sentence_topic"] = topics[np.minimum(table["taxon"], len(TOPIC_TAXA)).astype(int), np.arange(len(slots))]
     for column in ("as_written", "matched", "has_prefix", "exists", "sentence_topic", "topic"):
         table[f"rival_{column}"] = by_occurrence.rivals(table[column])
 
-    concepts = np.array([next(iter(own.values()))[0].gene.gene_id if own else -n for n, own in enumerate(tops)], np.int64) % 2**32
+    concepts = (
+        np.array([next(iter(own.values()))[0].gene.gene_id if own else -n for n, own in enumerate(tops)], np.int64)
+        % 2**32
+    )
     by_concept, by_slot = Groups(place(slots, concepts[name_of_row])), Groups(slots)
     weights = (batch.scores + batch.family_scores)[occurrences] + 0.01
     for scope, groups in (("name", by_name), ("concept", by_concept), ("document", by_slot)):
         total = groups.sum(weights)
-        for column in ("attached", "rival_attached", "in_sentence", "rival_in_sentence"):
+        for column in ("attached", "rival_attached", "in_sentence", "rival_in_sentence", "pull_share"):
             table[f"{scope}_{column}"] = (groups.sum(table[column] * weights) / total)[groups.of_row]
         nearest = (table["gap"] < table["rival_gap"]) * weights
         table[f"{scope}_nearest"] = (groups.sum(nearest) / total)[groups.of_row]
     for column in ("is_genotype", "sentence_topic"):
-        table[f"concept_{column}"] = (by_concept.sum(table[column] * weights) / by_concept.sum(weights))[by_concept.of_row]
+        table[f"concept_{column}"] = (by_concept.sum(table[column] * weights) / by_concept.sum(weights))[
+            by_concept.of_row
+        ]
+    for column in ("attached", "rival_attached"):
+        table[f"ever_{column}"] = by_concept.max(table[column] * weights)[by_concept.of_row]
     table["concept_capitalised"] = by_concept.max(table["casing"] == 1)[by_concept.of_row]
     table["concept_gap"] = -by_concept.max(-table["gap"])[by_concept.of_row]
     table["concept_prefix"] = by_concept.max(table["has_prefix"] * table["belief"])[by_concept.of_row]
@@ -145,12 +159,16 @@ def _taxa_of_documents(batch: Batch, tops: Sequence[Tops]) -> list[list[int]]:
 
 def _marks(batch: Batch, taxa: Sequence[Sequence[int]], first_slots: Array) -> tuple[list[SpeciesMention], Table]:
     """The species mentions, ordered by slot. One reaches over those joined to it: "human and mouse X"."""
-    rows = []
+    rows, joined = [], set()
     for d, (reading, setting) in enumerate(zip(batch.readings, batch.settings, strict=True)):
         text, reach, following = reading.text, 0, None
+        short_forms = {long.start: short.start for short, long in reading.abbreviations}
         for mention in reversed(setting.mentions):
-            if not (following and _COORDINATION.fullmatch(text, mention.end, following.start)):
+            if following and _COORDINATION.fullmatch(text, mention.end, following.start):
+                joined |= {(d, mention.start), (d, following.start)} if following.tax_id != mention.tax_id else set()
+            else:
                 reach = _OWNING.match(text, mention.end).end()  # type: ignore[union-attr]
+                reach = max(reach, short_forms.get(reach, 0))
             following = mention
             if mention.tax_id in taxa[d]:
                 slot = int(first_slots[d]) + taxa[d].index(mention.tax_id)
@@ -161,6 +179,7 @@ def _marks(batch: Batch, taxa: Sequence[Sequence[int]], first_slots: Array) -> t
     rows.sort()
     fields = ("slot", "start", "end", "reach", "document", "kind", "homology", "engineered")
     marks = {name: column.astype(np.int64) for name, column in as_table([row for row, _ in rows], fields).items()}
+    marks["joined"] = np.array([(row[4], row[1]) in joined for row, _ in rows], np.int64)
     marks["sentence"] = np.searchsorted(batch.sentence_starts, place(marks["document"], marks["start"]), "right")
     return [mention for _, mention in rows], marks
 
@@ -181,9 +200,15 @@ def _nearby(batch: Batch, occurrences: Array, slots: Array, marks: Table) -> tup
         "sentences_after": np.where(after >= 0, np.minimum(padded["sentence"][after] - sentences, 9), 10),
         "kind_before": padded["kind"][before],
         "kind_after": padded["kind"][after],
+        "joined_near": np.maximum(padded["joined"][before], padded["joined"][after]),
         "homology_before": padded["homology"][before],
         "engineered_after": padded["engineered"][after],
     }
+    table["weight_before"], table["weight_after"] = padded["weight"][before], padded["weight"][after]
+    pulls = [
+        np.maximum(table[f"weight_{side}"], 0) ** 2 / (1 + table[f"sentences_{side}"]) for side in ("before", "after")
+    ]
+    table["pull"] = np.maximum(pulls[0], pulls[1] * 0.8)
     table["gap"] = np.minimum(table["gap_before"], table["gap_after"])
     table["in_sentence"] = np.minimum(table["sentences_before"], table["sentences_after"]) == 0
     return table, before, after
@@ -201,7 +226,9 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
             shares = [counts.get(other, 0) / total if total else -1 for other in (t, *LENDERS)]
             is_model = catalogue.taxonomy.species_of(t) in MODEL_ORGANISMS
             taxon = group + (group == len(TOPIC_TAXA) and not is_model)
-            rows.append((d, taxon, *shares, len(counts), t == mentioned[0], t == mentioned[-1], topics[group], *topics, *cues))
+            rows.append(
+                (d, taxon, *shares, len(counts), t == mentioned[0], t == mentioned[-1], topics[group], *topics, *cues)
+            )
     fields = (
         *("document", "taxon", "share", "human_share", "mouse_share", "rat_share", "taxa", "is_first", "is_last"),
         *("topic", "human_topic", "mouse_topic", "rat_topic", "other_topic", *_CUES),
@@ -217,9 +244,17 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
         ("named_in_title", marks["start"] < title_ends[marks["document"]]),
         ("homologies", marks["homology"]),
         ("engineered", marks["engineered"]),
+        ("joined", marks["joined"]),
+        ("weight", marks["weight"] ** 2),
     ):
         table[name] = np.minimum(np.bincount(marks["slot"], values, len(rows)), 8)
         table[f"rival_{name}"] = by_document.rivals(table[name])
+    table["weight_share"] = table["weight"] / (by_document.sum(table["weight"])[by_document.of_row] + 0.3)
+    table["mean_weight"] = np.bincount(marks["slot"], marks["weight"], len(rows)) / np.maximum(
+        np.bincount(marks["slot"], None, len(rows)), 1
+    )
+    for group in range(len(TOPIC_TAXA)):
+        table[f"is_taxon{group}"] = table["taxon"] == group
     return table
 
 
@@ -237,8 +272,9 @@ def _lexical(batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Tops
         elif top and (tax_id == top.gene.tax_id or tax_id in having.get(top.gene.gene_id, ())):
             rows.append((has_prefix, False, 0.0, chance))
         else:
-            rows.append((has_prefix, False, 0.0, 0 if tax_id in taxonomy.genes else -1))
-    return as_table(rows, ("has_prefix", "as_written", "matched", "exists"))
+            rows.append((has_prefix, False, 0.0, 0 if tax_id in taxonomy.genes else chance))
+    table = as_table(rows, ("has_prefix", "as_written", "matched", "exists"))
+    return table | {"is_indexed": np.array([tax_id in taxonomy.genes for _, tax_id in asked], bool)}
 
 
 def _context(batch: Batch, live: Array, sentence_topics: Topics) -> Table:

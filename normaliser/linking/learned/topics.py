@@ -1,12 +1,13 @@
-"""Guesses a document's species from all its words, for when it names none or several."""
+"""What words say of species: a document's or a sentence's as a whole, and those around a species' name."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from normaliser.model_files import Array, pack_text, unpack_text
-from species.mentions import HUMAN, MOUSE, RAT
+from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
 # The last column stands for every other species.
 TOPIC_TAXA = (HUMAN, MOUSE, RAT)
@@ -14,7 +15,21 @@ _SEPARATORS = bytes(c if chr(c).isalnum() or c > 127 else 32 for c in range(256)
 
 
 def words_of(text: str) -> set[str]:
-    return set(text.lower().encode("ascii", "replace").translate(_SEPARATORS).decode().split())
+    return set(_split(text))
+
+
+def words_around(text: str, mention: SpeciesMention) -> set[str]:
+    """ "Human cells" says more of a paper's genes than "human disease" does."""
+    before = _split(text[max(mention.start - 40, 0) : mention.start])[-3:]
+    after = _split(text[mention.end : mention.end + 40])[:3]
+    own = mention.text.lower() if mention.tax_id in TOPIC_TAXA and mention.kind != "cell_line" else mention.kind
+    taxon = mention.tax_id if mention.tax_id in TOPIC_TAXA else 0
+    near = [*(f"<{word}" for word in before[-1:]), *(f">{word}" for word in after[:1]), *before, *after]
+    return {f"={own.replace(' ', '')}", *near, *(f"{taxon}:{word}" for word in near)}
+
+
+def _split(text: str) -> list[str]:
+    return text.lower().encode("ascii", "replace").translate(_SEPARATORS).decode().split()
 
 
 class Topics(NamedTuple):
@@ -24,11 +39,11 @@ class Topics(NamedTuple):
     weights: Array
 
     def predict(self, documents: Sequence[set[str]]) -> Array:
-        margins = np.tile(self.weights[-1].astype(np.float64), (len(documents), 1))
-        for margin, words in zip(margins, documents, strict=True):
-            if rows := sorted(map(self.rows.__getitem__, self.rows.keys() & words)):
-                margin += self.weights[rows].sum(axis=0) / len(rows) ** 0.5
-        return 1 / (1 + np.exp(-margins))
+        known = [sorted(map(self.rows.__getitem__, self.rows.keys() & words)) for words in documents]
+        sizes = np.array([len(rows) for rows in known], np.int64)
+        owners, rows = np.repeat(np.arange(len(known)), sizes), np.fromiter(chain.from_iterable(known), np.int64)
+        sums = np.array([np.bincount(owners, column, len(known)) for column in self.weights[rows].T]).T
+        return 1 / (1 + np.exp(-self.weights[-1] - sums / np.sqrt(np.maximum(sizes, 1))[:, None]))  # type: ignore[no-any-return]
 
     def to_arrays(self, prefix: str) -> dict[str, Array]:
         return {f"{prefix}.words": pack_text(" ".join(self.rows)), f"{prefix}.weights": self.weights}
@@ -37,3 +52,11 @@ class Topics(NamedTuple):
     def from_arrays(cls, arrays: Mapping[str, Array], prefix: str) -> Self:
         words = unpack_text(arrays[f"{prefix}.words"]).split()
         return cls({word: row for row, word in enumerate(words)}, arrays[f"{prefix}.weights"])
+
+
+class WordModels(NamedTuple):
+    """The first two give a chance for each of `TOPIC_TAXA`. The last gives the chance that a species has genes near."""
+
+    document: Topics
+    sentence: Topics
+    mention: Topics

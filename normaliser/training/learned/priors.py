@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_matrix
+from sklearn.base import clone
 from sklearn.linear_model import LogisticRegression
 
 from es_mappings.keys import name_key
 from normaliser.linking.learned.memory import Memory, Usage
-from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, words_of
+from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, WordModels, words_around, words_of
 from normaliser.results import Variant
 from normaliser.training.learned.corpus import UNTYPED_CORPORA, Example
 from normaliser.training.learned.gold import Gold
@@ -55,26 +56,33 @@ def count_memory(examples: Sequence[Example], variants: Sequence[Sequence[Varian
     return Memory(names, dict(concepts))
 
 
-def fit_topics(examples: Sequence[Example], gold: Gold) -> tuple[Topics, Topics]:
-    """One model of whole documents and one of sentences."""
-    documents, sentences = [], []
+def fit_word_models(examples: Sequence[Example], gold: Gold) -> WordModels:
+    documents, sentences, mentions = [], [], []
     for example in examples:
         text, answers = example.reading.text, gold.answers(example.document)
-        documents.append((text, {t for answer in answers for t in answer.taxa}))
+        if not (counts := Counter(t for answer in answers for t in answer.taxa)):
+            continue
+        documents.append((words_of(text), _by_topic(set(counts))))
+        usual = {t for t, count in counts.items() if 3 * count >= counts.total()}
         for start, end in example.reading.sentences:
-            sentences.append((text[start:end], {t for a in answers if start <= a.start < end for t in a.taxa}))
-    return _fit([pair for pair in documents if pair[1]], 30), _fit([pair for pair in sentences if pair[1]], 3)
+            if taxa := {t for answer in answers if start <= answer.start < end for t in answer.taxa}:
+                sentences.append((words_of(text[start:end]), _by_topic(taxa)))
+            for mention in example.reading.species:
+                if start <= mention.start < end and mention.kind != "reagent":
+                    mentions.append((words_around(text, mention), [gold.gene_taxon(mention.tax_id) in (taxa or usual)]))
+    return WordModels(_fit(documents, 30), _fit(sentences, 3), _fit(mentions, 3))
 
 
-def _fit(labelled: Sequence[tuple[str, set[int]]], freedom: float) -> Topics:
-    documents = [words_of(text) for text, _ in labelled]
-    counts = Counter(word for words in documents for word in words if not word.isdigit())
+def _by_topic(taxa: set[int]) -> list[bool]:
+    return [*(t in taxa for t in TOPIC_TAXA), bool(taxa - {*TOPIC_TAXA})]
+
+
+def _fit(labelled: Sequence[tuple[set[str], list[bool]]], freedom: float) -> Topics:
+    counts = Counter(word for words, _ in labelled for word in words if not word.isdigit())
     rows = {word: row for row, word in enumerate(sorted(w for w, n in counts.items() if n >= _LEAST_DOCUMENTS))}
-    known = [sorted(rows[word] for word in words if word in rows) for words in documents]
+    known = [sorted(rows[word] for word in words if word in rows) for words, _ in labelled]
     values = [len(own) ** -0.5 for own in known for _ in own]
     matrix = csr_matrix((values, np.concatenate(known), np.cumsum([0, *map(len, known)])), (len(known), len(rows)))
-    targets = [[t in taxa for _, taxa in labelled] for t in TOPIC_TAXA] + [
-        [bool(taxa - {*TOPIC_TAXA}) for _, taxa in labelled]
-    ]
-    fitted = [LogisticRegression(C=freedom, solver="liblinear", random_state=0).fit(matrix, target) for target in targets]
-    return Topics(rows, np.array([[*model.coef_[0], model.intercept_[0]] for model in fitted], np.float32).T)
+    model = LogisticRegression(C=freedom, solver="liblinear", random_state=0)
+    fitted = [clone(model).fit(matrix, target) for target in np.array([targets for _, targets in labelled]).T]
+    return Topics(rows, np.array([[*own.coef_[0], own.intercept_[0]] for own in fitted], np.float32).T)

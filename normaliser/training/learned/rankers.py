@@ -2,54 +2,83 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from normaliser.linking.learned.arrays import Table
 from normaliser.linking.learned.batch import Batch, lay_out
 from normaliser.linking.learned.candidates import CandidateFinder
 from normaliser.linking.learned.catalogue import Catalogue
 from normaliser.linking.learned.concept_features import concept_features, name_features
 from normaliser.linking.learned.gene_features import Listing, gene_features
 from normaliser.linking.learned.linker import Rankers
+from normaliser.linking.learned.scorer import Scorer, as_matrix
 from normaliser.linking.learned.species_features import Choices, species_features
-from normaliser.linking.learned.trees import Trees
 from normaliser.model_files import Array
 from normaliser.results import Variant
 from normaliser.stages import Options
-from normaliser.training.learned.boosting import Recipe, Rows, fit_trees
+from normaliser.training.learned.boosting import Boosting, fit_trees
 from normaliser.training.learned.corpus import FOLDS, UNTYPED_CORPORA, Example
 from normaliser.training.learned.gold import Answer, Gold
-from normaliser.training.learned.priors import count_memory, fit_topics
+from normaliser.training.learned.network import fit_network
+from normaliser.training.learned.priors import count_memory, fit_word_models
 from species.mentions import HUMAN
 
+
+class Recipe(NamedTuple):
+    boosting: Boosting
+    dropout: float
+    decay: float
+
+
+class Rows(NamedTuple):
+    """A weight of 0 leaves a row out."""
+
+    table: Table
+    labels: Array
+    weights: Array
+
+
 CONCEPT = Recipe(
-    rounds=250,
-    depth=6,
-    rate=0.06,
-    least_rows=20,
-    rising="quality quality_lead papers papers_lead link_rate top_score mean_score total_score other_names other_symbol "
-    "shared_words shared_words_lead other_names_lead other_symbol_lead defined_quality_lead span_share on_band",
-    falling="rivals top_family_score mean_family_score gene_type around mean_around",
+    Boosting(
+        rounds=200,
+        depth=6,
+        least_rows=20,
+        rising="quality quality_lead papers papers_lead link_rate top_score mean_score total_score other_names "
+        "other_symbol shared_words shared_words_lead other_names_lead other_symbol_lead defined_quality_lead "
+        "span_share on_band",
+        falling="rivals top_family_score mean_family_score gene_type around mean_around",
+    ),
+    dropout=0.1,
+    decay=0.15,
 )
 SPECIES = Recipe(
-    rounds=200,
-    depth=5,
-    rate=0.06,
-    least_rows=60,
-    rising="attached in_sentence share topic named cell_lines named_in_title has_prefix as_written name_attached "
-    "concept_attached name_in_sentence concept_in_sentence name_nearest concept_nearest concept_prefix "
-    "document_attached document_nearest document_only_as_written concept_as_written rival_gap document_exists "
-    "sentence_topic concept_sentence_topic document_sentence_topic document_lacks",
-    falling="rival_attached gap gap_before gap_after concept_gap rival_has_prefix rival_topic rival_sentence_topic document_not_as_written",
-    column_share=0.25,
+    Boosting(
+        rounds=150,
+        depth=5,
+        least_rows=60,
+        rising="attached in_sentence share topic named cell_lines named_in_title has_prefix as_written name_attached "
+        "concept_attached name_in_sentence concept_in_sentence name_nearest concept_nearest concept_prefix "
+        "document_attached document_nearest document_only_as_written concept_as_written rival_gap document_exists "
+        "sentence_topic concept_sentence_topic document_sentence_topic document_lacks",
+        falling="rival_attached gap gap_before gap_after concept_gap rival_has_prefix rival_topic "
+        "rival_sentence_topic document_not_as_written",
+        column_share=0.25,
+    ),
+    dropout=0.4,
+    decay=0.6,
 )
 GENE = Recipe(
-    rounds=120,
-    depth=3,
-    rate=0.06,
-    least_rows=40,
-    rising="joint any_joint mean_joint concept top_species mean_species species_lead concept_lead span_lead names "
-    "joint_lead quality top_score",
+    Boosting(
+        rounds=100,
+        depth=3,
+        least_rows=40,
+        rising="joint any_joint mean_joint concept top_species mean_species species_lead concept_lead span_lead names "
+        "joint_lead quality top_score",
+    ),
+    dropout=0.05,
+    decay=0.5,
 )
 GIVEN_WEIGHT = 0.3
 UNTYPED_WEIGHT = 0.6
@@ -78,14 +107,14 @@ def train_rankers(
     for fold in range(FOLDS + 1):
         seen = [n for n, example in enumerate(examples) if example.fold != fold]
         memory = count_memory([examples[n] for n in seen], [variants[n] for n in seen], gold)
-        topics, sentence_topics = fit_topics([examples[n] for n in seen], gold)
-        priors.append((memory, topics, sentence_topics))
+        words = fit_word_models([examples[n] for n in seen], gold)
+        priors.append((memory, words))
         if unseen := [n for n, example in enumerate(examples) if example.fold == fold]:
             finder, own = CandidateFinder(catalogue, memory), [examples[n] for n in unseen]
             answers = [gold.answers(example.document) for example in own]
             given = [sorted({Variant(a.start, a.end, 1.0) for a in each if a.genes}) for each in answers]
             for spans, options in (([variants[n] for n in unseen], Options()), (given, Options(given_mentions=True))):
-                batch = lay_out([e.reading for e in own], spans, options, catalogue.taxonomy, finder, topics)
+                batch = lay_out([e.reading for e in own], spans, options, catalogue.taxonomy, finder, words.document)
                 views.append(_view(fold, own, batch, answers))
 
     names = [name_features(view.batch) for view in views]
@@ -94,31 +123,41 @@ def train_rankers(
         Rows(table, *_concept_labels(view, table["top_family_score"]))
         for view, table in zip(views, concepts, strict=True)
     ]
-    concept_trees, chances = _cross_fit(views, rows, CONCEPT, seed)
+    concept_scorers, chances = _cross_fit(views, rows, CONCEPT, seed)
 
-    choices = [species_features(view.batch, names[v], chances[v], priors[view.fold][2], catalogue) for v, view in enumerate(views)]
+    choices = [
+        species_features(view.batch, names[v], chances[v], priors[view.fold][1], catalogue)
+        for v, view in enumerate(views)
+    ]
     rows = [Rows(own.table, *_species_labels(view, own)) for view, own in zip(views, choices, strict=True)]
-    species_trees, species = _cross_fit(views, rows, SPECIES, seed)
+    species_scorers, species = _cross_fit(views, rows, SPECIES, seed)
 
     listings = [
         gene_features(view.batch, concepts[v], chances[v], choices[v], species[v], catalogue)
         for v, view in enumerate(views)
     ]
     rows = [Rows(own.table, *_gene_labels(view, own)) for view, own in zip(views, listings, strict=True)]
-    gene_trees, _ = _cross_fit(views, rows, GENE, seed)
+    gene_scorers, _ = _cross_fit(views, rows, GENE, seed)
     return [
-        Rankers(*prior, *trees) for prior, *trees in zip(priors, concept_trees, species_trees, gene_trees, strict=True)
+        Rankers(*prior, *scorers)
+        for prior, *scorers in zip(priors, concept_scorers, species_scorers, gene_scorers, strict=True)
     ]
 
 
 def _cross_fit(
     views: Sequence[_View], rows: Sequence[Rows], recipe: Recipe, seed: int
-) -> tuple[list[Trees], list[Array]]:
-    trees = [
-        fit_trees([own for view, own in zip(views, rows, strict=True) if view.fold != fold], recipe, seed)
-        for fold in range(FOLDS + 1)
-    ]
-    return trees, [trees[view.fold].predict(own.table) for view, own in zip(views, rows, strict=True)]
+) -> tuple[list[Scorer], list[Array]]:
+    columns = tuple(rows[0].table)
+    matrix = np.concatenate([as_matrix(own.table, columns) for own in rows])
+    labels, weights = np.concatenate([own.labels for own in rows]), np.concatenate([own.weights for own in rows])
+    folds = np.repeat([view.fold for view in views], [len(own.labels) for own in rows])
+    scorers = []
+    for fold in range(FOLDS + 1):
+        used = (weights > 0) & (folds != fold)
+        seen = matrix[used], labels[used], weights[used]
+        trees = fit_trees(columns, *seen, recipe.boosting, seed)
+        scorers.append(Scorer(columns, trees, fit_network(*seen, recipe.dropout, recipe.decay, seed)))
+    return scorers, [scorers[view.fold].predict(own.table) for view, own in zip(views, rows, strict=True)]
 
 
 def _view(fold: int, examples: Sequence[Example], batch: Batch, answers: Sequence[Sequence[Answer]]) -> _View:

@@ -38,7 +38,7 @@ class TaggerTrainer:
 
     def fit(self, held_out: int | None, seed: int, **settings: float) -> LearnedTagger:
         sampling = self._sampling * (self._folds != held_out)
-        chosen = dict(epochs=10, rate=0.1, dropout=0.3, most_features=250_000) | settings
+        chosen = dict(epochs=14, rate=0.04, dropout=0.15, most_features=450_000) | settings
         return LearnedTagger(
             self._gazetteer, train_crf(self._features, self._labels, _allowed_moves(), sampling, seed=seed, **chosen)
         )
