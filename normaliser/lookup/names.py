@@ -7,6 +7,7 @@ from es_mappings.keys import FILLER_WORDS, name_key, plain_key, word_key
 from indexer.lexicon import Lexicon
 from normaliser.families import Family, find_family
 from normaliser.lookup.answers import Answer, Candidate
+from normaliser.lookup.micro_rnas import micro_rna_keys
 from normaliser.lookup.ranking import (
     ALIAS,
     GRADE,
@@ -73,7 +74,8 @@ def match_names(lexicon: Lexicon, keys: Mapping[str, tuple[str, ...]], tax_id: i
 
 def _own_matches(lexicon: Lexicon, keys: Mapping[str, tuple[str, ...]], tax_id: int) -> dict[str, Matches]:
     found = _by_keys(lexicon, keys, tax_id)
-    found |= _by_keys(lexicon, {name: word_keys(name) for name, own in found.items() if not own}, tax_id, "words")
+    reworded = {name: micro_rna_keys(name, tax_id) or word_keys(name) for name, own in found.items() if not own}
+    found.update(_by_keys(lexicon, reworded, tax_id, "words"))
     return found
 
 
@@ -144,6 +146,10 @@ def _members(lexicon: Lexicon, symbols: Iterable[str], tax_id: int) -> dict[str,
     found = match_names(lexicon, {symbol: name_keys(symbol) for symbol in symbols}, tax_id)
     members = {}
     for symbol, matches in found.items():
+        exact = [match for match in matches.values() if match.grade <= LAST_SYMBOL and match.match == "symbol"]
+        if len(exact) == 1:
+            members[symbol] = exact
+            continue
         answer = decide(symbol, list(matches.values()))
         sure = [gene for gene in answer.genes if gene.match == "symbol" and gene.spelling in ("exact", "case")]
         members[symbol] = [matches[gene.gene_id] for gene in sure or answer.genes[: answer.status == "matched"]]

@@ -7,6 +7,7 @@ from itertools import islice
 
 from indexer.entries import LONGEST_NAME
 from indexer.lexicon import Lexicon, LexiconError
+from normaliser.collector import collector_paused
 from normaliser.errors import GenepinError
 from normaliser.lookup.answers import Answer
 from normaliser.lookup.excel_dates import repair_date, symbols_of_date, symbols_of_serial
@@ -14,13 +15,13 @@ from normaliser.lookup.identifiers import answer_accessions, answer_gene_ids, pa
 from normaliser.lookup.names import answer_names
 from normaliser.lookup.taxa import assume_taxa, usual_taxa
 
-BATCH_NAMES = 1000
+BATCH_NAMES = 5000
 # NA is also an alias of human XK, and na and nan are symbols in the fly.
 MISSING_VALUES = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "#value!", "#ref!", "#name?"})
 MOST_NAMES_IN_A_CELL = 30
 
-# Most queries are short symbols or end in a word. No identifier or date is either, so they skip those patterns.
-_PLAIN_NAME = re.compile(r"(?!LOC|loc)[A-Za-z][A-Za-z0-9]{0,8}|[A-Za-z][^:]*[a-z]{4}(?: [A-Za-z0-9]*[A-Za-z][0-9]*)?")
+# Most queries begin with a letter and have neither a colon nor a long number, so they skip the identifiers' patterns.
+_PLAIN_NAME = re.compile(r"(?![Ll][Oo][Cc][0-9])[A-Za-z](?:[^:0-9]++|[0-9]{1,4}(?![0-9]))*+")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 _BETWEEN_NAMES = re.compile(r"///|[;|,\n]")
 _CHROMOSOME = re.compile(r"(?:CHR(?:OMOSOME)?[ _]?)?(?:([0-9]+|[XY])(?:\.0|[PQ][0-9PQ.TER-]*)|(.*))", re.DOTALL)
@@ -69,6 +70,7 @@ def parse_chromosome(hint: str | int | None) -> str | None:
     return "MT" if chromosome == "M" else chromosome
 
 
+@collector_paused()
 def answer_queries(
     lexicon: Lexicon,
     texts: Collection[str],
@@ -88,6 +90,8 @@ def answer_queries(
             answers[text] = Answer(text, "not_found", (), "too long to be a name" if text else "empty")
         elif _PLAIN_NAME.fullmatch(text):
             names.append(text)
+            if text[-1].isdigit() and not text.isalnum() and (symbols := symbols_of_date(text)):
+                dates[text] = symbols
         elif (gene_id := parse_gene_id(text)) is not None:
             gene_ids[text] = gene_id
             if serials and text[0].isdigit() and (symbols := symbols_of_serial(gene_id)):
@@ -120,9 +124,14 @@ def answer_queries(
 def _answer_names(
     lexicon: Lexicon, names: Collection[str], tax_id: int | None, taxa: list[int], chromosome: str | None, method: str
 ) -> dict[str, Answer]:
+    if not names:
+        return {}
     by_taxon: dict[int, list[str]] = defaultdict(list)
-    for name, taxon in (dict.fromkeys(names, tax_id) if tax_id else assume_taxa(lexicon, names, taxa)).items():
-        by_taxon[taxon].append(name)
+    if tax_id:
+        by_taxon[tax_id] += names
+    else:
+        for name, taxon in assume_taxa(lexicon, names, taxa).items():
+            by_taxon[taxon].append(name)
     answers: dict[str, Answer] = {}
     for taxon, own in by_taxon.items():
         if method == "learned":

@@ -65,6 +65,9 @@ _SPELLING_WORDS = {
 }
 _SPELLED_GREEK = str.maketrans({character: greek.word for greek in GREEK for character in greek.characters})
 _PUNCTUATION = re.compile(r"[\W_]+")
+_ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
+# A named tuple's own constructor is Python code, and would take a sixth of a batch's time.
+_new = tuple.__new__
 
 
 class Match(NamedTuple):
@@ -80,7 +83,7 @@ class Match(NamedTuple):
 
     def candidate(self) -> Candidate:
         _, gene, entry, match, spelling, _, via = self
-        return Candidate._make((*gene[:5], entry.name, entry.column, match, spelling, via))
+        return _new(Candidate, (*gene[:5], entry.name, entry.column, match, spelling, via))
 
     def __str__(self) -> str:
         lent = "" if self.via is None else "the human orthologue of "
@@ -89,7 +92,7 @@ class Match(NamedTuple):
 
 def bare_candidate(gene: Gene, name: str, column: str, match: str) -> Candidate:
     """A gene that was reached by its ID or as a family's member, where spelling does not count."""
-    return Candidate._make((*gene[:5], name, column, match, "exact", None))
+    return _new(Candidate, (*gene[:5], name, column, match, "exact", None))
 
 
 def grade_entry(name: str, entry: Entry, gene: Gene, spelling: str | None = None) -> Match:
@@ -98,7 +101,7 @@ def grade_entry(name: str, entry: Entry, gene: Gene, spelling: str | None = None
         # NCBI calls the mitochondrial genes of all species alike: its COX2 was never the official symbol of MT-CO2.
         match = "alias" if gene.chromosome == "MT" else "other_symbol"
     spelling = spelling or ("exact" if name == entry.name else _spelling(name, entry.name))
-    return Match._make((GRADE[match, spelling], gene, entry, match, spelling, gene.publications, None))
+    return _new(Match, (GRADE[match, spelling], gene, entry, match, spelling, gene.publications, None))
 
 
 def decide(name: str, matches: Sequence[Match], chromosome: str | None = None) -> Answer:
@@ -106,19 +109,19 @@ def decide(name: str, matches: Sequence[Match], chromosome: str | None = None) -
     if not matches:
         return Answer(name, "not_found", (), NO_GENE)
     if len(matches) == 1 and chromosome is None:
-        return Answer(name, "matched", (matches[0].candidate(),), str(matches[0]))
+        return _new(Answer, (name, "matched", (matches[0].candidate(),), str(matches[0]), None, None, None))
     ranked = sorted(matches, key=_order)
     running, reason = _contest(name, ranked)
     if chromosome is not None:
         running, reason = _use_chromosome(name, ranked, running, reason, chromosome)
-    genes = tuple(match.candidate() for match in (*running, *(m for m in ranked if m not in running)))
+    genes = tuple([match.candidate() for match in running + [m for m in ranked if m not in running]])
     return Answer(name, "matched" if len(running) == 1 else "ambiguous", genes, reason)
 
 
 def _contest(name: str, ranked: Sequence[Match]) -> tuple[list[Match], str]:
     """The genes left in the running, and why."""
     best, *others = ranked
-    tied = [match for match in others if _standing(match) == _standing(best)]
+    tied = [match for match in others if match.grade == best.grade and _standing(match) == _standing(best)]
     if tied and best.match == "former_symbol" and _carries(best, name) and not any(_carries(m, name) for m in tied):
         return [best], f"{best}, the only one whose symbol still begins with it"
     if tied:
@@ -176,5 +179,7 @@ def _spelling(name: str, other: str) -> str:
     return "greek" if plain_key(name) == plain_key(other) else "numerals"
 
 
-def _letters(name: str) -> str:
-    return _PUNCTUATION.sub("", name if name.isascii() else name.translate(_SPELLED_GREEK)).lower()
+def _letters(name: str) -> bytes:
+    if name.isascii():
+        return name.encode().translate(None, _ASCII_PUNCTUATION).lower()
+    return _PUNCTUATION.sub("", name.translate(_SPELLED_GREEK)).lower().encode()

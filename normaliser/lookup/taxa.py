@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from es_mappings.keys import name_key
 from indexer.lexicon import Entry, Lexicon
+from normaliser.lookup.micro_rnas import micro_rna_taxon
 from species.mentions import HUMAN, MOUSE, RAT
 
 # Human, mouse, rat, zebrafish, fly, worm, budding yeast, Arabidopsis, fission yeast, E. coli K-12.
@@ -46,6 +47,8 @@ def assume_taxa(lexicon: Lexicon, names: Collection[str], taxa: list[int]) -> di
         fits = ((_fit(name, entry), -taxa.index(entry.tax_id)) for entry in entries.get(keys[name], ()))
         fit, place = max(fits, default=(0, 0))
         assumed[name] = first if name in loosely_known and fit < BEST_FIT else taxa[-place]
+        if not fit and (prefixed := micro_rna_taxon(name)):
+            assumed[name] = prefixed
     return assumed
 
 

@@ -201,3 +201,20 @@ def test_any_text_gets_the_same_answer_alone_in_a_batch_and_explained(normaliser
 @given(st.lists(NAMES, min_size=20, max_size=20))
 def test_the_short_way_to_the_keys_loses_none(names):
     assert [set(name_keys(name)) for name in names] == [{name_key(name), plain_key(name)} for name in names]
+
+
+@pytest.mark.parametrize(
+    ("name", "species", "status", "symbols"),
+    [
+        ("hsa-miR-21-5p", None, "matched", {"MIR21"}),
+        ("miR-21-3p", "human", "matched", {"MIR21"}),
+        ("hsa.miR.155.5p", "human", "matched", {"MIR155"}),
+        ("mmu-miR-155-5p", None, "matched", {"Mir155"}),
+        ("hsa-miR-16-1-3p", None, "matched", {"MIR16-1"}),
+        ("let-7a-5p", "human", "ambiguous", {"MIRLET7A1", "MIRLET7A2", "MIRLET7A3"}),
+        ("mmu-miR-155-5p", "human", "not_found", set()),
+    ],
+)
+def test_a_mature_micro_rna_gives_the_genes_that_it_is_cut_from(normaliser, name, species, status, symbols):
+    answer = normaliser.query(name, species=species)
+    assert (answer.status, {gene.symbol for gene in answer.genes[: len(symbols) or None]}) == (status, symbols)
