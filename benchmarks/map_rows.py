@@ -91,10 +91,9 @@ def main() -> None:
         measure("map, CSV to CSV", len(drawn), lambda: run("map", table, "-o", out))
         if options.xlsx:
             measure("map, CSV to XLSX", len(drawn), lambda: run("map", table, "-o", book))
-            workbook = Workbook(write_only=True)
-            sheet = workbook.create_sheet()
+            workbook = Workbook()
             for row in rows:
-                sheet.append(row)
+                workbook.active.append(row)
             workbook.save(book)
             measure("map, XLSX to XLSX", len(drawn), lambda: run("map", book, "-o", copy))
     if find_spec("gilda"):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from indexer.lexicon import Lexicon
+from normaliser.collector import collector_paused
 from normaliser.errors import GenepinError
 from normaliser.formats.containers import FILE_FAULTS, Meter, fault_of
 from normaliser.lookup.display import aligned
@@ -22,6 +23,7 @@ STANDARD_INPUT = Path("-")
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
+@collector_paused()
 def map_file(
     lexicon: Lexicon,
     source: Path,

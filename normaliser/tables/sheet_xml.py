@@ -5,14 +5,15 @@ Saving through openpyxl would drop charts, images and the saved values of formul
 
 import posixpath
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from html import escape
 from itertools import count
+from string import digits
 from typing import IO, TypeAlias
-from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
-from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+from openpyxl.utils.cell import column_index_from_string, get_column_letter
 
 from normaliser.errors import GenepinError
 from normaliser.tables.cells import xlsx_text
@@ -23,12 +24,11 @@ MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767
 
 # New cells are spliced in as text where this stands, since a million elements would take half a gigabyte.
 _PLACE = "cells"
-_ESCAPES = {"\r": "&#13;"}
 
 
 def add_cells(source: IO[bytes], title: str, added: Mapping[int, Sequence[object]], out: IO[bytes]) -> None:
     """`added` has the cells for each row's number, from 1. They go to the right of all that the sheet holds."""
-    with ZipFile(source) as old, ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as new:
+    with ZipFile(source) as old, ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as new:
         path = _sheet_path(old, title)
         for name in dict.fromkeys(old.namelist()):
             with new.open(name, "w") as part:
@@ -58,19 +58,34 @@ def _sheet_path(archive: ZipFile, title: str) -> str:
 
 def _extended(sheet: Element, added: Mapping[int, Sequence[object]]) -> Iterator[bytes]:
     [data] = sheet.findall("{*}sheetData")
+    # A formula whose value was never saved looks empty to the reader, and must not be overwritten.
+    filled = (next((column for column, cell in _from_right(row) if len(cell)), 0) for row in data)
+    merged = (_column(cells.get("ref", "").split(":")[-1]) for cells in sheet.iterfind("{*}mergeCells/*"))
+    width = max([0, *filled, *merged])
+    last = width + max(map(len, added.values()), default=0)
+    if max(added, default=0) > MOST_ROWS or last > MOST_COLUMNS:
+        raise GenepinError(f"an XLSX sheet holds only {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns; write CSV")
+    height = _mark_places(data, added.keys(), width)
+    for size in sheet.iterfind("{*}dimension"):
+        size.set("ref", f"A1:{get_column_letter(max(last, 1))}{height}")
+
+    x = f"{data.prefix}:" if data.prefix else ""
+    letters = [get_column_letter(column + 1) for column in range(width, last)]
+    first, *rest = etree.tostring(sheet, encoding="UTF-8", xml_declaration=True).split(f"<!--{_PLACE}-->".encode())
+    yield first
+    for number, following in zip(sorted(added), rest, strict=True):
+        cells = zip(letters, added[number], strict=False)
+        xml = [_cell(f"{letter}{number}", value, x) for letter, value in cells if value is not None]
+        yield "".join(xml).encode() + following
+
+
+def _mark_places(data: Element, numbers: Collection[int], width: int) -> int:
+    """End each of these rows in the mark, with no empty cell in the way, and return the number of the last row."""
     rows, number = {}, 0
     for row in data:
         number = int(row.get("r", number + 1))
         rows[number] = row
-    # A formula whose value was never saved looks empty to the reader, and must not be overwritten.
-    filled = (next((column for column, cell in _from_right(row) if len(cell)), 0) for row in rows.values())
-    merged = (coordinate_to_tuple(cells.get("ref", "").split(":")[-1])[1] for cells in sheet.iter("{*}mergeCell"))
-    width = max([0, *filled, *merged])
-    if max(added, default=0) > MOST_ROWS or width + max(map(len, added.values()), default=0) > MOST_COLUMNS:
-        raise GenepinError(
-            f"an XLSX sheet holds only {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns; write CSV or TSV"
-        )
-    for number in added:
+    for number in numbers:
         if number not in rows:
             rows[number] = etree.SubElement(data, data.tag.replace("sheetData", "row"))
         row = rows[number]
@@ -81,25 +96,19 @@ def _extended(sheet: Element, added: Mapping[int, Sequence[object]]) -> Iterator
         row.set("r", str(number))
         row.attrib.pop("spans", "")
         row.append(etree.Comment(_PLACE))
-    data[:] = [rows[number] for number in sorted(rows)]
-    for stale in sheet.findall("{*}dimension"):
-        sheet.remove(stale)
-
-    prefix = f"{data.prefix}:" if data.prefix else ""
-    first, *rest = etree.tostring(sheet, encoding="UTF-8", xml_declaration=True).split(f"<!--{_PLACE}-->".encode())
-    yield first
-    for number, following in zip(sorted(added), rest, strict=True):
-        cells = zip(count(width + 1), added[number])
-        xml = "".join(
-            _cell(f"{get_column_letter(c)}{number}", value, prefix) for c, value in cells if value is not None
-        )
-        yield xml.encode() + following
+    if list(rows) != sorted(rows):
+        data[:] = [rows[number] for number in sorted(rows)]
+    return max(rows, default=1)
 
 
 def _from_right(row: Element) -> Iterator[tuple[int, Element]]:
     """A cell that does not name its place is counted."""
-    for place, cell in reversed(list(enumerate(row.iterfind("{*}c"), 1))):
-        yield coordinate_to_tuple(reference)[1] if (reference := cell.get("r")) else place, cell
+    for place, cell in zip(count(len(row), -1), reversed(row)):
+        yield _column(reference) if (reference := cell.get("r")) else place, cell
+
+
+def _column(reference: str) -> int:
+    return int(column_index_from_string(reference.rstrip(digits)))
 
 
 def _cell(reference: str, value: object, x: str) -> str:
@@ -107,8 +116,6 @@ def _cell(reference: str, value: object, x: str) -> str:
     if not isinstance(value, str):
         return f'<{x}c r="{reference}"><{x}v>{value}</{x}v></{x}c>'
     if len(value) > LONGEST_TEXT:
-        raise GenepinError(
-            f"cell {reference} would have over {LONGEST_TEXT:,} characters, too many for XLSX; write CSV"
-        )
-    text = f'<{x}t xml:space="preserve">{escape(xlsx_text(value), _ESCAPES)}</{x}t>'
-    return f'<{x}c r="{reference}" t="inlineStr"><{x}is>{text}</{x}is></{x}c>'
+        raise GenepinError(f"cell {reference} has more than the {LONGEST_TEXT:,} characters that XLSX holds; write CSV")
+    text = escape(xlsx_text(value), quote=False).replace("\r", "&#13;")
+    return f'<{x}c r="{reference}" t="inlineStr"><{x}is><{x}t xml:space="preserve">{text}</{x}t></{x}is></{x}c>'

@@ -202,6 +202,7 @@ def test_a_workbook_keeps_its_sheets_formulas_and_styles(run, workbook):
     book = load_workbook("out.xlsx")
     sheet = book["Results"]
     assert book.sheetnames == workbook.sheetnames
+    assert load_workbook("out.xlsx", read_only=True)["Results"].calculate_dimension() == "A1:K6"
     assert [cell.value for cell in sheet["D"]] == [None, "gene_id", 10801, None, 10801, 7157]
     assert (sheet["A3"].value, sheet["C3"].value, sheet["A2"].font.bold) == (datetime(2020, 9, 9), "=B3*2", True)
     assert (sheet["C3"].data_type, sheet["C6"].data_type) == ("f", "s")
