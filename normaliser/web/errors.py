@@ -19,7 +19,13 @@ log = logging.getLogger(__name__)
 LISTED_PROBLEMS = 3
 LONGEST_MESSAGE = 600
 _STATUSES = {GenepinError: 422, UnknownSpeciesError: 422, TooLargeError: 413}
-_WORDING = {"missing": "this is required", "extra_forbidden": "there is no such option"}
+# In place of pydantic's kinds of error, and of FastAPI's messages.
+_WORDING = {
+    "missing": "this is required",
+    "extra_forbidden": "there is no such option",
+    "Not Found": "there is no such route; /openapi.json lists them",
+    "There was an error parsing the body": "the body is not JSON in UTF-8, or is nested too deeply",
+}
 
 
 def error_reply(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
@@ -35,9 +41,7 @@ def add_error_replies(app: FastAPI) -> None:
 
 async def _reply(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        unknown = error.status_code == 404 and error.detail == "Not Found"
-        message = "there is no such route; /openapi.json lists them" if unknown else error.detail
-        return error_reply(error.status_code, message, error.headers)
+        return error_reply(error.status_code, _WORDING.get(error.detail, error.detail), error.headers)
     if isinstance(error, RequestValidationError):
         problems = error.errors()
         too_large = any(problem["type"] in ("too_long", "string_too_long") for problem in problems)

@@ -2,7 +2,7 @@
 
 import { counted, say } from "./dom.js";
 import { answerOf } from "./labels.js";
-import { isLive } from "./paper.js";
+import { distinct, isLive, without } from "./paper.js";
 
 export const desk = { papers: [], paper: null, mention: null, forAll: false };
 const listeners = [];
@@ -48,19 +48,23 @@ export function goToUnreviewed() {
 /** The selected mention, or all that are like it. */
 export const targets = (forAll = desk.forAll) => (forAll ? desk.paper.alike(desk.mention) : [desk.mention]);
 
-function decide(verb, forAll, change) {
-  const mentions = targets(forAll);
-  desk.paper.edit(mentions, change);
-  say(`${verb} ${counted(mentions.length, "mention")}.`);
+/** A mention that has other genes as well gets `wanted` in place of the selected one's, and still waits for its review. */
+function decide(verb, forAll, wanted, change) {
+  const [mentions, { genes }] = [targets(forAll), desk.mention];
+  const isShared = (mention) => mention.genes.length > genes.length;
+  const replaced = (mention) => linkedTo(distinct([...wanted, ...without(mention.genes, genes)]));
+  desk.paper.edit(mentions, (mention) => (!isShared(mention) ? change(mention) : wanted === genes ? {} : replaced(mention)));
+  const waiting = mentions.filter((mention) => isShared(mention) && !mention.decision).length;
+  say(`${verb} ${counted(mentions.length, "mention")}.${waiting ? ` The other genes of ${waiting} are still to review.` : ""}`);
 }
 
 export function accept(forAll) {
-  decide("Accepted", forAll, (mention) => ({ decision: (isLive(mention) && mention.decision) || "accepted" }));
+  decide("Accepted", forAll, desk.mention.genes, (mention) => ({ decision: (isLive(mention) && mention.decision) || "accepted" }));
   select(nextUnreviewed() ?? desk.mention);
 }
 
 export function reject(forAll) {
-  decide("Rejected", forAll, () => ({ decision: "rejected" }));
+  decide("Rejected", forAll, [], () => ({ decision: "rejected" }));
   select(nextUnreviewed() ?? desk.mention);
 }
 
@@ -72,19 +76,20 @@ export function chosen({ gene_id, symbol, tax_id }) {
 const linkedTo = (genes) => ({ type: "gene", genes, members: [], tax_ids: [...new Set(genes.map((g) => g.tax_id))] });
 
 export function setGenes(wanted, forAll) {
-  const genes = [...new Map(wanted.map((gene) => [gene.gene_id, gene])).values()];
+  const genes = distinct(wanted);
   const fields = linkedTo(genes);
-  decide(`Gave ${answerOf(fields)} to`, forAll, (mention) => ({
+  decide(`Gave ${answerOf(fields)} to`, forAll, genes, (mention) => ({
     ...fields,
     decision: mention.decision === "added" ? "added" : "changed",
-    alternatives: [...mention.genes, ...mention.alternatives].filter((old) => !genes.some((g) => g.gene_id === old.gene_id)),
+    alternatives: without(distinct([...mention.genes, ...mention.alternatives]), genes),
     species_evidence: mention.species_evidence.filter((why) => fields.tax_ids.includes(why.tax_id)),
   }));
   select(desk.mention);
 }
 
 export function setSpan({ start, end }) {
-  decide("Changed the span of", false, () => ({ start, end, text: desk.paper.slice(start, end), decision: "changed" }));
+  desk.paper.edit([desk.mention], () => ({ start, end, text: desk.paper.slice(start, end), decision: "changed" }));
+  say("Changed the span.");
   select(desk.mention);
 }
 

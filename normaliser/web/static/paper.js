@@ -5,6 +5,8 @@ import { settings } from "./settings.js";
 let keys = 0;
 
 export const isLive = (mention) => mention.decision !== "rejected";
+export const without = (genes, others) => genes.filter((gene) => !others.some((other) => other.gene_id === gene.gene_id));
+export const distinct = (genes) => genes.filter((gene, place) => genes.findIndex((g) => g.gene_id === gene.gene_id) === place);
 
 export class Paper {
   /** `record` is the service's, for the document at place `number` in `source`. */
@@ -30,11 +32,12 @@ export class Paper {
     return this.mentions.filter((mention) => mention.decision).length;
   }
 
-  /** The mentions that have the same genes or, where there are none, the same words. */
+  /** The mentions that have this one's genes, perhaps among others. Where it has none, those with the same words. */
   alike(mention) {
-    const answer = ({ genes, text }) => genes.map((gene) => gene.gene_id).sort().join() || ` ${text.toLowerCase()}`;
-    const wanted = answer(mention);
-    return this.mentions.filter((other) => isLive(other) === isLive(mention) && answer(other) === wanted);
+    const { genes, text } = mention;
+    const isAlike = (other) =>
+      genes.length ? !without(genes, other.genes).length : !other.genes.length && other.text.toLowerCase() === text.toLowerCase();
+    return this.mentions.filter((other) => isLive(other) === isLive(mention) && isAlike(other));
   }
 
   /** `change` gives the new fields of each of the `mentions`. */

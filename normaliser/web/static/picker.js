@@ -3,6 +3,7 @@
 import { addMentions, chosen, desk, setGenes, targets } from "./desk.js";
 import { arrowsMoveFocus, byId, counted, fill, h } from "./dom.js";
 import { speciesChip, speciesName } from "./labels.js";
+import { distinct, without } from "./paper.js";
 import { geneRecord, lookUp } from "./service.js";
 import { settings } from "./settings.js";
 
@@ -53,8 +54,7 @@ async function search(present = []) {
     const [answer] = await lookUp([wanted], /^\d+$/.test(wanted) ? "" : species.value);
     const records = await Promise.all((present.length ? present : answer.genes.slice(0, 1)).map((gene) => geneRecord(gene.gene_id)));
     if (mine !== searches) return;
-    const seen = new Set(answer.genes.map((gene) => gene.gene_id));
-    const related = records.flatMap((record) => record?.orthologs ?? []).filter((gene) => !seen.has(gene.gene_id) && seen.add(gene.gene_id));
+    const related = without(distinct(records.flatMap((record) => record?.orthologs ?? [])), answer.genes);
     fill(
       byId("choices"),
       answer.genes.length ? answer.genes.map(choice) : h("p.hint", {}, `No gene: ${answer.reason}.`),

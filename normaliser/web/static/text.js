@@ -6,6 +6,7 @@ import { answerOf, hueOf, speciesChip } from "./labels.js";
 import { isLive } from "./paper.js";
 import { settings } from "./settings.js";
 
+const UNBROKEN = 14;
 const HEADING = /^[^.|\n]{0,8}(?:\.\d+)*\.?[^.|\n]{1,140}[^.|:;,\s]$/;
 
 // `runs` are the text nodes with their spans. The text is laid out again only when a span changes.
@@ -49,7 +50,8 @@ function layOut(paper, spans) {
     for (; paper.mentions[next]?.start < end; next++) {
       const mention = paper.mentions[next];
       parts.push(textUpTo(mention.start));
-      parts.push(h("mark", { role: "button", onclick: () => select(mention) }, textUpTo(mention.end)));
+      const attributes = { role: "button", "data-short": mention.text.length < UNBROKEN, onclick: () => select(mention) };
+      parts.push(h("mark", attributes, textUpTo(mention.end)));
       drawn.marks.set(mention.key, parts.at(-1));
     }
     parts.push(textUpTo(end));

@@ -3,6 +3,7 @@
 import { accept, desk, reject, select, setGenes, setSpan, stepMention } from "./desk.js";
 import { byId, fill, h, percent } from "./dom.js";
 import { geneLink, quoted, speciesChip } from "./labels.js";
+import { without } from "./paper.js";
 import { changeGene } from "./picker.js";
 import { geneRecord } from "./service.js";
 import { settings } from "./settings.js";
@@ -29,7 +30,7 @@ export function drawWhy() {
     !mention.genes.length && h("div.card", {}, mention.type === "family" ? "A family or complex, not one gene." : "It reads like a gene's name, but none was linked."),
     part("Species", mention.species_evidence.map(speciesLine)),
     part("Members", mention.members.map((gene) => offer(gene, false))),
-    part("Alternatives", alternativesOf(mention).map((gene) => offer(gene, true))),
+    part("Alternatives", without(mention.alternatives, mention.genes).map((gene) => offer(gene, true))),
     part("Overlapping variants", variantsOf(mention).map((variant) => variantLine(variant, mention))),
   );
 }
@@ -84,11 +85,6 @@ function matched({ name, column, via }) {
 
 function speciesLine({ tax_id, text, reason }) {
   return h("li", {}, speciesChip(tax_id), h("span", {}, text ? [h("span.evidence", {}, text), ", "] : null, desk.paper.reasons[reason]));
-}
-
-function alternativesOf({ genes, alternatives }) {
-  const seen = new Set(genes.map((gene) => gene.gene_id));
-  return alternatives.filter((gene) => !seen.has(gene.gene_id) && seen.add(gene.gene_id));
 }
 
 function offer(gene, withConfidence) {
