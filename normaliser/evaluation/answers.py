@@ -66,6 +66,10 @@ def read_predictions(path: Path, *, families: bool = False) -> Answers:
             return _read_records(path, chain([(number, first)], lines) if first else (), families)
         if _ROW.match(first):
             return answers_of_documents(_read_rows(path, chain([(number, first)], lines)), families=families)
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise GenepinError(
+            f"{path}: a table cannot be scored; give JSON Lines, BioC, or PubTator's rows with no header"
+        )
     return answers_of_documents(read_documents(path), families=families)
 
 

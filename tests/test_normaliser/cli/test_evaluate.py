@@ -86,6 +86,7 @@ def test_a_gene_list_takes_its_texts_from_another_file(run):
         ("gold.pubtator bad.jsonl", '{"id": 9, "mentions": []}', "check the documents' IDs"),
         ("gold.pubtator bad.jsonl", "", "check the documents' IDs"),
         ("gold.pubtator bad.tsv", FOUND + "1\tsix\n", "bad.tsv: line 6"),
+        ("gold.pubtator bad.tsv", "document\tstart\tend\n" + FOUND, "a table cannot be scored"),
         ("bad.genelist found.pubtator", "1\t672\n1\tTP53\n", "bad.genelist: line 2"),
         ("gold.genelist", "", "--texts"),
         ("gold.pubtator found.pubtator --species human", "", "need a --method"),
