@@ -30,6 +30,11 @@ HEADERS: dict[Kind, str] = {
     "previous_symbols": "geneid symbol",
 }
 LINES_ABOVE_HEADER = 20
+_GENE_INFO_COLUMNS = (
+    "tax_id geneid symbol locustag synonyms dbxrefs chromosome map_location description type_of_gene "
+    "symbol_from_nomenclature_authority full_name_from_nomenclature_authority nomenclature_status other_designations "
+    "modification_date"
+)
 # What is left of gene_info after `grep` or `awk` has picked out a species.
 _GENE_INFO_ROW = re.compile(r"[0-9]+\t[0-9]+\t(?:[^\t]*\t){12}(?:[0-9]{8}|-)\s")
 
@@ -80,6 +85,10 @@ def _kind_and_header(path: Path) -> tuple[Kind, int]:
         words = " ".join(line.lower().lstrip("# ").removeprefix("format:").split())
         for kind, header in HEADERS.items():
             if words == header or (header.startswith("tax_id") and words.startswith(header)):
+                if kind == "gene_info" and not words.startswith(_GENE_INFO_COLUMNS):
+                    raise LexiconError(
+                        f"{path}, line {number}: gene_info needs NCBI's first 15 columns, in their order"
+                    )
                 return kind, number
         if _GENE_INFO_ROW.match(line):
             return "gene_info", number - 1
