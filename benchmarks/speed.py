@@ -104,7 +104,7 @@ def aho_corasick(_):
     return lambda documents: sum(len(list(automaton.iter(read_text(d)))) for d in documents), None
 
 
-CONTENDERS = {"genepin": genepin, "Gilda": gilda, "Aho-Corasick": aho_corasick}
+CONTENDERS = {"genepin": genepin, "Gilda": gilda, "Aho-Corasick": aho_corasick, "stages": stages}
 
 
 def read_text(document):
@@ -154,16 +154,20 @@ def measure(contender, kind, inputs, arguments):
     return Timing(seconds, found, int(peak[1]) * 1024 / 1e6, dict(spent))
 
 
-def median_timing(contender, kind, inputs, arguments):
+def median_timings(contenders, kind, inputs, arguments):
+    """The contenders take turns, so that a busy minute of the machine slows them all."""
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        rounds = [pool.apply(measure, (contender, kind, inputs, arguments)) for _ in range(arguments.rounds)]
-    middle = statistics.median_low(timing.seconds for timing in rounds)
-    return next(timing for timing in rounds if timing.seconds == middle)
+        rounds = [
+            [pool.apply(measure, (contender, kind, inputs, arguments)) for contender in contenders.values()]
+            for _ in range(arguments.rounds)
+        ]
+    by_contender = zip(contenders, zip(*rounds, strict=True), strict=True)
+    return {name: sorted(own, key=lambda timing: timing.seconds)[len(own) // 2] for name, own in by_contender}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", nargs="+", choices=[*CONTENDERS, "stages"], default=[*CONTENDERS, "stages"])
+    parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     parser.add_argument("--inputs", nargs="+", choices=[*TEXTS, *NAMES], default=[*TEXTS, *NAMES])
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--index")
@@ -176,16 +180,14 @@ def main():
         size = statistics.mean(len(read_text(each) if kind in TEXTS else each) for each in inputs)
         print(f"\n{len(inputs):,} distinct {kind}, of {size:,.0f} characters; load {os.getloadavg()[0]:.1f}\n")
         print("| Tool | A second | Found | Peak memory, MB |\n|---|--:|--:|--:|")
-        rates = {}
-        for name, contender in CONTENDERS.items():
-            if name in arguments.only and (kind in TEXTS or contender is not aho_corasick):
-                timing = median_timing(contender, kind, inputs, arguments)
-                rates[name] = len(inputs) / timing.seconds
-                print(f"| {name} | {rates[name]:,.1f} | {timing.found:,} | {timing.megabytes:.0f} |", flush=True)
-        if {"genepin", "Gilda"} <= rates.keys():
-            print(f"\ngenepin is {rates['genepin'] / rates['Gilda']:.2f} times as fast as Gilda.")
-        if "stages" in arguments.only and kind in TEXTS:
-            timing = median_timing(stages, kind, inputs, arguments)
+        chosen = [name for name in arguments.only if kind in TEXTS or name in ("genepin", "Gilda")]
+        timings = median_timings({name: CONTENDERS[name] for name in chosen}, kind, inputs, arguments)
+        staged = timings.pop("stages", None)
+        for name, timing in timings.items():
+            print(f"| {name} | {len(inputs) / timing.seconds:,.1f} | {timing.found:,} | {timing.megabytes:.0f} |")
+        if {"genepin", "Gilda"} <= timings.keys():
+            print(f"\ngenepin is {timings['Gilda'].seconds / timings['genepin'].seconds:.2f} times as fast as Gilda.")
+        if timing := staged:
             print("\n| Stage | ms a document | Share |\n|---|--:|--:|")
             for stage in STAGES:
                 seconds = timing.stages.get(stage, 0)

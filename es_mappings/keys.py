@@ -33,6 +33,14 @@ _ARABIC = {roman: str(number) for number, roman in enumerate(ROMAN, 1)}
 _REWRITTEN = frozenset(_SHORT_GREEK | _ARABIC)
 _BETWEEN_NUMBERS = re.compile(r"[ .](?<=[0-9].)[ .]*(?=[0-9])")
 
+_CHARACTERS = [chr(code) if code < 128 else " " for code in range(256)]
+_SHAPES = "".join(
+    "A" if c.isupper() else "a" if c.islower() else "0" if c.isdigit() else " " for c in _CHARACTERS
+).encode()
+_LETTERS = "".join(c.lower() if c.isalpha() else " " for c in _CHARACTERS).encode()
+_NOT_ALPHANUMERIC = bytes(code for code, c in enumerate(_CHARACTERS) if not c.isalnum())
+_APART = re.compile("AAaa|aaAA|0 +0")
+
 Tokens = list[str]
 
 
@@ -43,12 +51,12 @@ def name_tokens(name: str) -> Tokens:
 
 def name_key(name: str) -> str:
     """The tokens joined, so that TNFa, TNF-alpha and TNF-α share a key."""
-    return _join(_recent_tokens(name)[0])
+    return _simple_key(name) or _join(_recent_tokens(name)[0])
 
 
 def plain_key(name: str) -> str:
     """As `name_key`, but Roman numerals stay letters: Bcl-x is BclX and not BCL10."""
-    return _join(_recent_tokens(name)[1])
+    return _simple_key(name) or _join(_recent_tokens(name)[1])
 
 
 def word_key(name: str) -> str:
@@ -92,6 +100,19 @@ def _compile(rules: Sequence[Rule]) -> Callable[[str], str]:
         return text
 
     return apply
+
+
+def _simple_key(name: str) -> str | None:
+    """Most names have nothing that a rule rewrites, and their key is their letters and digits."""
+    if not name.isascii():
+        return None
+    spelled = name.encode()
+    letters = spelled.translate(_LETTERS).decode()
+    if not _REWRITTEN.isdisjoint(letters.split()) or _ANY_LONG_GREEK.search(letters):
+        return None
+    if _APART.search(spelled.translate(_SHAPES).decode()):
+        return None
+    return spelled.translate(None, _NOT_ALPHANUMERIC).decode().lower()
 
 
 # Callers ask for several keys of one name in a row.

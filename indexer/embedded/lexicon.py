@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # With this few taxa, reading all the rows of a key is quicker than seeking each taxon's.
 FEW_TAXA = 40
 _LIST = "(SELECT value FROM json_each(?))"
+# A named tuple's own constructor is Python code, and costs as much as SQLite's finding the row.
+_new = tuple.__new__
 
 
 class EmbeddedLexicon:
@@ -43,13 +45,12 @@ class EmbeddedLexicon:
             uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
             self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
             try:
-                self._database.execute("PRAGMA cache_size = -32000")
+                # Filling a large cache costs more than reading pages again from the system's own.
+                self._database.execute("PRAGMA cache_size = -2000")
                 self._info = IndexInfo.from_json(self._fact("info"))
             except BaseException:
                 self._database.close()
                 raise
-        taxon = "+tax_id" if len(self._info.genes) <= FEW_TAXA else "tax_id"
-        self._lookup = f"SELECT * FROM keys WHERE key IN {_LIST} AND {taxon} IN {_LIST} ORDER BY 1, 2, 3, 4, 5"
 
     def info(self) -> IndexInfo:
         return self._info
@@ -59,10 +60,12 @@ class EmbeddedLexicon:
 
     def lookup(self, keys: Collection[str], tax_ids: Collection[int]) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {}
+        taxon = "+tax_id" if len(tax_ids) > 1 and len(self._info.genes) <= FEW_TAXA else "tax_id"
+        question = f"SELECT * FROM keys WHERE key IN {_LIST} AND {taxon} IN {_LIST} ORDER BY 1, 2, 3, 4, 5"
         with self._turn:
-            rows = self._database.execute(self._lookup, (json.dumps(list(keys)), _json_ids(tax_ids)))
+            rows = self._database.execute(question, (json.dumps(sorted(keys)), _json_ids(tax_ids)))
             for key, tax_id, gene_id, rank, name in rows:
-                found.setdefault(key, []).append(Entry(name, tax_id, gene_id, COLUMNS[rank]))
+                found.setdefault(key, []).append(_new(Entry, (name, tax_id, gene_id, COLUMNS[rank])))
         return found
 
     def search(self, queries: Sequence[tuple[str, int]], top: int = 50) -> list[list[Entry]]:
@@ -71,7 +74,7 @@ class EmbeddedLexicon:
 
     def genes(self, gene_ids: Collection[int]) -> dict[int, Gene]:
         with self._turn:
-            return {row[0]: Gene._make(row) for row in self._by_gene(", ".join(Gene._fields), "genes", gene_ids)}
+            return {row[0]: _new(Gene, row) for row in self._by_gene(", ".join(Gene._fields), "genes", gene_ids)}
 
     def names(self, gene_ids: Collection[int]) -> dict[int, list[Entry]]:
         with self._turn:
@@ -139,4 +142,4 @@ class _Turn:
 
 
 def _json_ids(ids: Collection[int]) -> str:
-    return json.dumps(list(ids), default=int)
+    return json.dumps(sorted(ids), default=int)

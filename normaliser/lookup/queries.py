@@ -15,7 +15,7 @@ from normaliser.lookup.identifiers import answer_accessions, answer_gene_ids, pa
 from normaliser.lookup.names import answer_names
 from normaliser.lookup.taxa import assume_taxa, usual_taxa
 
-BATCH_NAMES = 5000
+BATCH_NAMES = 10_000
 # NA is also an alias of human XK, and na and nan are symbols in the fly.
 MISSING_VALUES = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "#value!", "#ref!", "#name?"})
 MOST_NAMES_IN_A_CELL = 30

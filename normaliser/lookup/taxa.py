@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from es_mappings.keys import name_key
 from indexer.lexicon import Entry, Lexicon
+from normaliser.families import find_family
 from normaliser.lookup.micro_rnas import micro_rna_taxon
 from species.mentions import HUMAN, MOUSE, RAT
 
@@ -40,7 +41,7 @@ def assume_taxa(lexicon: Lexicon, names: Collection[str], taxa: list[int]) -> di
             assumed[name] = first if first in owners else MOUSE
         elif any(entry.name.lower() == name.lower() or entry.column in SYMBOL_COLUMNS for entry in own):
             assumed[name] = first
-        elif own:
+        elif own or (first == HUMAN and find_family(name, key)):
             loosely_known.add(name)
     entries = lexicon.lookup({key for name, key in keys.items() if name not in assumed}, taxa)
     for name in keys.keys() - assumed.keys():

@@ -218,3 +218,8 @@ def test_the_short_way_to_the_keys_loses_none(names):
 def test_a_mature_micro_rna_gives_the_genes_that_it_is_cut_from(normaliser, name, species, status, symbols):
     answer = normaliser.query(name, species=species)
     assert (answer.status, {gene.symbol for gene in answer.genes[: len(symbols) or None]}) == (status, symbols)
+
+
+def test_a_human_family_is_not_taken_for_another_species_alias(normaliser):
+    answer = normaliser.query("CD3")
+    assert (answer.family, {gene.tax_id for gene in answer.genes}) == ("CD3", {9606})
