@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.util import filter_spans, minibatch
+from spacy.util import filter_spans
 
 from normaliser.api import Normaliser
 from normaliser.formats.identifiers import gene_ids
@@ -35,7 +36,8 @@ class GeneComponent:
         if os.getpid() not in self._normalisers:
             self._normalisers[os.getpid()] = Normaliser(**self.opening)
         normaliser = self._normalisers[os.getpid()]
-        for batch in minibatch(docs, batch_size):
+        remaining = iter(docs)
+        while batch := list(islice(remaining, batch_size)):
             results = normaliser.annotate_many((text_document("1", doc.text) for doc in batch), **self.options)
             for doc, result in zip(batch, results, strict=True):
                 self._fill(doc, result)
@@ -50,8 +52,9 @@ class GeneComponent:
         for number, mention in enumerate(result.mentions):
             label = FAMILY if mention.type == "family" else GENE
             ids = ";".join(str(gene.gene_id) for gene in mention.genes)
-            spans.append(doc.char_span(mention.start, mention.end, label, ids, alignment_mode="expand"))
-            spans[-1].id_ = f"genepin:{number}"
+            if span := doc.char_span(mention.start, mention.end, label, ids, alignment_mode="expand"):
+                span.id_ = f"genepin:{number}"
+                spans.append(span)
         doc.spans[self.spans_key] = spans
         if self.set_ents:
             taken = {token.i for span in spans for token in span}

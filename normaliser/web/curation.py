@@ -19,9 +19,9 @@ UNKNOWN_TAXON = 0
 
 def curated_result(document: Document, mentions: Iterable[Mention], species: Iterable[SpeciesMention]) -> Result:
     ordered, words = tuple(sorted(mentions, key=lambda mention: (mention.start, mention.end))), tuple(species)
-    for span in (*ordered, *words):
-        if not 0 <= span.start < span.end <= len(document.text) or document.text[span.start : span.end] != span.text:
-            raise GenepinError(f"document {document.id}: {span.text!r} is not at {span.start} to {span.end}")
+    for start, end, text in [(m.start, m.end, m.text) for m in ordered] + [word[:3] for word in words]:
+        if not 0 <= start < end <= len(document.text) or document.text[start:end] != text:
+            raise GenepinError(f"document {document.id}: {text!r} is not at {start} to {end}")
     reading = Reading(document, document.text, split_sentences(document.text, document.passages), (), words)
     return Result(document, ordered, words, rank_genes(reading, ordered))
 
