@@ -25,6 +25,7 @@ class Family(NamedTuple):
 
     name: str
     symbols: tuple[str, ...]
+    is_complex: bool
 
 
 def find_family(name: str, key: str | None = None) -> Family | None:
@@ -51,6 +52,6 @@ def _families_by_key() -> dict[str, Family]:
     if packed["format_version"] != FORMAT_VERSION:
         raise GenepinError(f"{FAMILIES_FILE}: not of format {FORMAT_VERSION}; install genepin again")
     families = {}
-    for name, symbols, keys in packed["families"]:
-        families.update(dict.fromkeys(keys.split(), Family(name, tuple(symbols.split()))))
+    for name, symbols, keys, is_complex in packed["families"]:
+        families.update(dict.fromkeys(keys.split(), Family(name, tuple(symbols.split()), is_complex)))
     return families

@@ -19,8 +19,11 @@ SHORTEST_KEY_WITH_NUMERAL = 4
 
 def pack_families(folder: Path) -> str:
     parts: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for namespace, part, _, _, whole in _rows(folder / "relations.csv"):
+    complexes = set()
+    for namespace, part, relation, _, whole in _rows(folder / "relations.csv"):
         parts[whole].append((namespace, part))
+        if relation == "partof":
+            complexes.add(whole)
 
     def symbols(family: str) -> set[str]:
         own = {part for namespace, part in parts[family] if namespace == "HGNC"}
@@ -44,7 +47,9 @@ def pack_families(folder: Path) -> str:
         keys[family].append(key)
 
     lines = ",\n".join(
-        json.dumps([family.replace("_", " "), " ".join(sorted(members[family])), " ".join(keys[family])])
+        json.dumps(
+            [family.replace("_", " "), " ".join(sorted(members[family])), " ".join(keys[family]), family in complexes]
+        )
         for family in sorted(keys)
     )
     return f'{{"format_version": {FORMAT_VERSION}, "source": "FamPlex 0.0.5 (CC0)", "families": [\n{lines}\n]}}\n'
