@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from normaliser.model_files import Array
-from normaliser.tagging.hashing import PRIME, VALUE_MASK, build_table, compiled, pack_entries, slot_of
+from normaliser.tagging.hashing import PRIME, VALUE_MASK, build_table, compiled, look_up, pack_entries
 
 FORBIDDEN = -1e4
 
@@ -63,15 +63,15 @@ class Crf:
 
 @compiled
 def _add_scores(scores: Array, values: Array, salt: np.uint64, table: Array, weights: Array) -> None:
-    # Two loops, so that the processor can overlap the cache misses of each.
-    rows = np.zeros(len(values), np.int64)
+    keys = np.empty(len(values), np.uint64)
     for i in range(len(values)):
-        if values[i]:
-            rows[i] = table[slot_of(table, feature_key(salt, values[i]))] & VALUE_MASK
-    for i in range(len(values)):
-        if rows[i]:
-            for label in range(scores.shape[1]):
-                scores[i, label] += weights[rows[i] - 1, label]
+        keys[i] = feature_key(salt, values[i])
+    rows = look_up(table, keys)
+    # A token without the feature adds the first row times 0, which is quicker than a branch that cannot be foreseen.
+    for i in range(len(values) if len(weights) else 0):
+        row, present = np.uint32(max(rows[i] - 1, 0)), np.float32((rows[i] != 0) & (values[i] != 0))
+        for label in range(scores.shape[1]):
+            scores[i, label] += weights[row, label] * present
 
 
 def potentials(emissions: Array) -> Array:

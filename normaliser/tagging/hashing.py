@@ -43,11 +43,16 @@ def combine(first: Array, *others: Array) -> Array:
 
 
 @compiled
+def _home(tag: np.uint64) -> np.uint64:
+    return (tag * PRIME) >> np.uint64(34)
+
+
+@compiled
 def slot_of(table: Array, key: np.uint64) -> int:
     """Where the top 40 bits of `key` are in the table, or the empty slot where they belong."""
     tag = key >> VALUE_BITS
     mask = len(table) - 1
-    slot = np.int64(((tag * PRIME) >> np.uint64(34)) & np.uint64(mask))
+    slot = np.int64(_home(tag) & np.uint64(mask))
     while table[slot] != 0 and table[slot] >> VALUE_BITS != tag:
         slot = (slot + 1) & mask
     return slot  # type: ignore[return-value]
@@ -61,10 +66,19 @@ def _fill(table: Array, entries: Array) -> None:
 
 @compiled
 def look_up(table: Array, keys: Array) -> Array:
-    """The value of each key, or 0."""
-    values = np.empty(len(keys), np.int32)
-    for i in range(len(keys)):
-        values[i] = table[slot_of(table, keys[i])] & VALUE_MASK
+    """The value of each key, or 0. All keys probe in step, with no branch, so that their cache misses overlap."""
+    values, pending = np.empty(len(keys), np.int32), np.arange(len(keys)).astype(np.uint32)
+    mask, step, count = np.uint64(len(table) - 1), np.uint64(0), len(keys)
+    while count:
+        left = 0
+        for place in range(count):
+            i = pending[place]
+            tag = keys[i] >> VALUE_BITS
+            entry = table[(_home(tag) + step) & mask]
+            values[i] = entry & VALUE_MASK
+            pending[np.uint64(left)] = i
+            left += (entry != 0) & (entry >> VALUE_BITS != tag)
+        step, count = step + np.uint64(1), left
     return values
 
 
