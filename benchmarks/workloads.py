@@ -2,7 +2,10 @@
 
 import gzip
 import random
+import re
+from itertools import cycle
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 from indexer.opening import open_lexicon
 from indexer.starter import FOLDER
@@ -31,6 +34,38 @@ def written_names():
 
 def lexicon_names():
     return shuffled({entry.name for entry, _ in peer_entries() if entry.tax_id == PEER_TAXA[0]})[:LEXICON_NAMES]
+
+
+def write_pubmed_files(folder, files, citations):
+    """More abstracts than the corpora have, no two alike: real ones, with each gene's name swapped for a random one.
+
+    Each is set in a real citation, with its authors and indexing, so that it costs as much to read as PubMed's own.
+    """
+    sample = (DATA / "formats/pubmed-xml/pubmed-29768149.xml").read_text(encoding="utf-8")
+    record = re.search(r"<PubmedArticle>.*</PubmedArticle>", sample, re.DOTALL)[0]
+    before, between, after = re.split(r"<ArticleTitle>.*</ArticleTitle>|<Abstract>.*</Abstract>", record, flags=re.S)
+    names, rng = sorted({entry.name for entry, _ in peer_entries() if len(entry.name) < 40}), random.Random(0)
+    documents = enumerate(cycle(abstracts()), 1)
+    folder.mkdir()
+    for file in range(files):
+        with gzip.open(folder / f"pubmed{file:04}.xml.gz", "wt", 1, encoding="utf-8") as out:
+            out.write("<PubmedArticleSet>")
+            for _, (pmid, document) in zip(range(citations), documents, strict=False):
+                text = _renamed(document, lambda: rng.choice(names))
+                title, _, abstract = escape(text).partition(". ")
+                out.write(f"{before.replace('29768149', str(pmid))}<ArticleTitle>{title}.</ArticleTitle>{between}")
+                out.write(f"<Abstract><AbstractText>{abstract}</AbstractText></Abstract>{after}")
+            out.write("</PubmedArticleSet>")
+    return folder
+
+
+def _renamed(document, new_name):
+    renamed, pieces, done = {}, [], 0
+    for start, end, *_ in sorted(annotation for annotation in document.annotations if annotation.is_gene):
+        if start >= done:
+            pieces += [document.text[done:start], renamed.setdefault(document.text[start:end], new_name())]
+            done = end
+    return "".join([*pieces, document.text[done:]])
 
 
 def peer_entries():

@@ -45,11 +45,11 @@ class RunFolder:
     def add(self, receipt: Receipt, draft: Path) -> None:
         """The receipt comes first: one without its part is done again, but a part without one would go unnoticed."""
         _write(self.path / JOURNAL, "a", json.dumps(asdict(receipt)) + "\n")
+        self.manifest.receipts[receipt.input] = receipt
         if receipt.part:
             (self.path / receipt.part).parent.mkdir(parents=True, exist_ok=True)
             draft.replace(self.path / receipt.part)
         draft.unlink(missing_ok=True)
-        self.manifest.receipts[receipt.input] = receipt
 
     def save(self) -> None:
         _write(self.drafts / MANIFEST, "w", self.manifest.to_json())

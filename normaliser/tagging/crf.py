@@ -28,7 +28,7 @@ def salt_of(name: str) -> np.uint64:
 
 @dataclass(frozen=True)
 class Crf:
-    """`weights[i]` belongs to the feature `keys[i]`. In `transitions[from, to]` the last index is the sentence's edge."""
+    """`weights[i]` belongs to the feature `keys[i]`. The last index of `transitions[from, to]` is the edge."""
 
     keys: Array
     weights: Array
