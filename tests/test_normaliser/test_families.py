@@ -6,12 +6,13 @@ from normaliser.training.families import pack_families
 
 @pytest.mark.parametrize("name", ["ERK", "Erk", "ERKs", "ERK family", "ERK proteins"])
 def test_spellings_and_plurals_find_the_family(name):
-    assert find_family(name) == ("ERK", ("MAPK1", "MAPK3"))
+    assert find_family(name) == ("ERK", ("MAPK1", "MAPK3"), False)
 
 
 def test_nested_families_and_complexes_are_flattened():
     assert {"PRKAA1", "PRKAB2", "PRKAG3"} <= set(find_family("AMPK").symbols)
     assert "RELA" in find_family("NF-κB").symbols
+    assert find_family("NF-κB").is_complex
 
 
 @pytest.mark.parametrize("name", ["TP53", "AKT1", "Fas", "G1", "HDAC2", "family", "s", ""])
