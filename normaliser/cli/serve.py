@@ -30,6 +30,6 @@ def serve(
     from normaliser.web.service import Service
 
     def announce(url: str) -> None:
-        print(f"genepin: serving on {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        print(f"genepin: serving on {url} (open it in a browser; Ctrl+C stops it)", file=sys.stderr, flush=True)
 
     listen(Service(index, method, models), host, port, os.environ.get("GENEPIN_TOKEN", "").strip(), announce)

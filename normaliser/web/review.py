@@ -109,7 +109,7 @@ def review_routes(service: Service) -> APIRouter:
     @router.post("/open")
     def open_source(request: Opening) -> JSONResponse:
         documents, failures = request.read()
-        with service.normaliser() as normaliser:
+        with service.annotator() as normaliser:
             lexicon, records = normaliser._lexicon, []
             choices = request.model_dump(include={"species", "prefer_species"})
             for result in normaliser.annotate_many(documents, **choices):

@@ -36,7 +36,7 @@ def api_routes(service: Service) -> APIRouter:
         if not options.given_mentions and any(text.mentions for text in texts):
             raise GenepinError("mentions are linked only with given_mentions set to true")
         documents = [text.document(number) for number, text in enumerate(texts, 1)]
-        with service.normaliser(options.method) as normaliser:
+        with service.annotator(options.method) as normaliser:
             results = normaliser.annotate_many(documents, **options.choices())
             return [result.to_dict(include_text=options.include_text) for result in results]
 

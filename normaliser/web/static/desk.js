@@ -22,7 +22,8 @@ export function showPaper(paper, follow = true) {
 
 export function closePaper() {
   const { paper, papers } = desk;
-  if (paper.mentions !== paper.exported && !confirm("Your decisions on this document are not exported. Close it?")) return;
+  if (paper.mentions !== paper.exported && !confirm("Your decisions on this document are not exported. Close it?"))
+    return;
   desk.papers = papers.filter((other) => other !== paper);
   showPaper(desk.papers[papers.indexOf(paper)] ?? desk.papers.at(-1));
 }
@@ -53,13 +54,19 @@ function decide(verb, forAll, wanted, change) {
   const [mentions, { genes }] = [targets(forAll), desk.mention];
   const isShared = (mention) => mention.genes.length > genes.length;
   const replaced = (mention) => linkedTo(distinct([...wanted, ...without(mention.genes, genes)]));
-  desk.paper.edit(mentions, (mention) => (!isShared(mention) ? change(mention) : wanted === genes ? {} : replaced(mention)));
+  desk.paper.edit(mentions, (mention) =>
+    !isShared(mention) ? change(mention) : wanted === genes ? {} : replaced(mention),
+  );
   const waiting = mentions.filter((mention) => isShared(mention) && !mention.decision).length;
-  say(`${verb} ${counted(mentions.length, "mention")}.${waiting ? ` The other genes of ${waiting} are still to review.` : ""}`);
+  say(
+    `${verb} ${counted(mentions.length, "mention")}.${waiting ? ` The other genes of ${waiting} are still to review.` : ""}`,
+  );
 }
 
 export function accept(forAll) {
-  decide("Accepted", forAll, desk.mention.genes, (mention) => ({ decision: (isLive(mention) && mention.decision) || "accepted" }));
+  decide("Accepted", forAll, desk.mention.genes, (mention) => ({
+    decision: (isLive(mention) && mention.decision) || "accepted",
+  }));
   select(nextUnreviewed() ?? desk.mention);
 }
 

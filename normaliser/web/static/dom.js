@@ -34,7 +34,10 @@ export function say(message, stays = false) {
 }
 
 export function showProblems(lines) {
-  fill(byId("problems").firstElementChild, lines.map((line) => h("li", {}, line)));
+  fill(
+    byId("problems").firstElementChild,
+    lines.map((line) => h("li", {}, line)),
+  );
   byId("problems").hidden = !lines.length;
 }
 

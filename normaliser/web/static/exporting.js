@@ -27,9 +27,17 @@ async function download() {
     ...source,
     documents: desk.papers
       .filter((paper) => paper.source === source)
-      .map((paper) => ({ number: paper.number, species: paper.species, mentions: paper.outcome(byId("only-reviewed").checked) })),
+      .map((paper) => ({
+        number: paper.number,
+        species: paper.species,
+        mentions: paper.outcome(byId("only-reviewed").checked),
+      })),
   }));
-  const file = await askForFile("review/export", { format, rows: byId("rows").disabled ? "mentions" : byId("rows").value, sources });
+  const file = await askForFile("review/export", {
+    format,
+    rows: byId("rows").disabled ? "mentions" : byId("rows").value,
+    sources,
+  });
   const stem = sources.length > 1 ? "papers" : sources[0].name.replace(/(\.reviewed)?\.\w+(\.gz)?$/, "");
   const link = h("a", { href: URL.createObjectURL(file), download: `${stem}.reviewed.${dataset.suffix ?? format}` });
   link.click();

@@ -37,5 +37,8 @@ addEventListener("keydown", (event) => {
 
 const help = [...KEYS, [["Enter"], "From a mention to its buttons and evidence"]];
 const keyCaps = (keys) => keys.map((key) => h("kbd", {}, SIGNS[key] ?? key));
-fill(byId("keys").querySelector("dl"), help.map(([keys, meaning]) => [h("dt", {}, keyCaps(keys)), h("dd", {}, meaning)]));
+fill(
+  byId("keys").querySelector("dl"),
+  help.map(([keys, meaning]) => [h("dt", {}, keyCaps(keys)), h("dd", {}, meaning)]),
+);
 byId("show-keys").onclick = () => byId("keys").showModal();

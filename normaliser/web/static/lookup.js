@@ -11,7 +11,13 @@ function answerCard({ query, status, reason, genes }, isAlone) {
   return h(
     "section.answer",
     {},
-    h("header.row", {}, h("h3", {}, query), h(`span.pill.${status}`, {}, status.replace("_", " ")), h("span.hint", {}, reason)),
+    h(
+      "header.row",
+      {},
+      h("h3", {}, query),
+      h(`span.pill.${status}`, {}, status.replace("_", " ")),
+      h("span.hint", {}, reason),
+    ),
     genes.map((gene, place) => geneRow(gene, isAlone && status === "matched" && !place)),
   );
 }
@@ -35,24 +41,43 @@ function facts(record) {
   if (!record) return h("dd", {}, "The gene's record cannot be had now.");
   const names = Object.entries(settings.columns).map(([column, label]) => [
     label,
-    record.names.filter((each) => each.column === column).map((each) => each.name).join(" · "),
+    record.names
+      .filter((each) => each.column === column)
+      .map((each) => each.name)
+      .join(" · "),
   ]);
-  const related = record.orthologs.map((gene) => h("span.related", {}, geneLink(gene, gene.symbol), " ", speciesChip(gene.tax_id)));
-  return [["type", record.gene_type], ["location", record.map_location || record.chromosome], ...names, ["orthologues", related]]
+  const related = record.orthologs.map((gene) =>
+    h("span.related", {}, geneLink(gene, gene.symbol), " ", speciesChip(gene.tax_id)),
+  );
+  return [
+    ["type", record.gene_type],
+    ["location", record.map_location || record.chromosome],
+    ...names,
+    ["orthologues", related],
+  ]
     .filter(([, value]) => value.length)
     .map(([label, value]) => [h("dt", {}, label), h("dd", {}, value)]);
 }
 
 byId("lookup-form").onsubmit = async (event) => {
   event.preventDefault();
-  const names = byId("names").value.split("\n").map((name) => name.trim()).filter(Boolean);
+  const names = byId("names")
+    .value.split("\n")
+    .map((name) => name.trim())
+    .filter(Boolean);
   try {
-    if (names.length > MOST_NAMES) throw new Error(`The page looks up ${MOST_NAMES} names at once. For more, use genepin map.`);
+    if (names.length > MOST_NAMES)
+      throw new Error(`The page looks up ${MOST_NAMES} names at once. For more, use genepin map.`);
     await loadSettings();
     const answers = await lookUp(names, byId("lookup-species").value);
     showProblems([]);
-    fill(byId("answers"), answers.map((answer) => answerCard(answer, answers.length === 1)));
-    say(`${answers.filter((answer) => answer.status === "matched").length} of ${counted(answers.length, "name")} matched.`);
+    fill(
+      byId("answers"),
+      answers.map((answer) => answerCard(answer, answers.length === 1)),
+    );
+    say(
+      `${answers.filter((answer) => answer.status === "matched").length} of ${counted(answers.length, "name")} matched.`,
+    );
   } catch (error) {
     fill(byId("answers"));
     showProblems([error.message]);

@@ -30,7 +30,10 @@ function show(view) {
 function paperOption(paper) {
   const isDone = paper.reviewed === paper.mentions.length;
   const [first] = paper.passages;
-  const title = first.section === "title" ? ` · ${paper.slice(first.start, Math.min(first.end, first.start + TITLE_CHARACTERS))}` : "";
+  const title =
+    first.section === "title"
+      ? ` · ${paper.slice(first.start, Math.min(first.end, first.start + TITLE_CHARACTERS))}`
+      : "";
   return h("option", {}, `${isDone ? "✓ " : ""}${paper.id}${title}`);
 }
 
@@ -64,7 +67,8 @@ onChange((follow) => {
   drawText(follow);
 });
 
-byId("review-tab").onfocus = byId("review-tab").onclick = () => byId("review").hidden && show(desk.paper ? "desk" : "start");
+byId("review-tab").onfocus = byId("review-tab").onclick = () =>
+  byId("review").hidden && show(desk.paper ? "desk" : "start");
 byId("lookup-tab").onfocus = () => show("lookup");
 byId("lookup-tab").onclick = () => {
   show("lookup");

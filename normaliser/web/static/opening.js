@@ -28,10 +28,12 @@ function base64(file) {
 
 async function read(file, format, open) {
   await loadSettings();
-  const refusal = (limit) => new Error(`${file.name}: the page holds up to ${limit} at once. Close some documents, or use genepin annotate.`);
+  const refusal = (limit) =>
+    new Error(`${file.name}: the page holds up to ${limit} at once. Close some documents, or use genepin annotate.`);
   const sources = [...new Set(open.map((paper) => paper.source))];
   if (!file.size) throw new Error(`${file.name}: there is no text in it`);
-  if (total([...sources, file], (each) => each.size) > settings.most_bytes) throw refusal(`${settings.most_bytes / 1e6} MB of files`);
+  if (total([...sources, file], (each) => each.size) > settings.most_bytes)
+    throw refusal(`${settings.most_bytes / 1e6} MB of files`);
   const source = { name: file.name, format, size: file.size, content: await base64(file) };
   const { documents, failures } = await ask("review/open", {
     ...source,
@@ -41,7 +43,8 @@ async function read(file, format, open) {
   const papers = documents.map((record, number) => new Paper(record, source, number));
   const all = [...open, ...papers];
   if (all.length > settings.most_documents) throw refusal(counted(settings.most_documents, "document"));
-  if (total(all, (paper) => paper.points.length) > settings.most_characters) throw refusal(counted(settings.most_characters, "character"));
+  if (total(all, (paper) => paper.points.length) > settings.most_characters)
+    throw refusal(counted(settings.most_characters, "character"));
   for (const [taxId, name] of documents.flatMap((record) => record.taxa)) speciesNames.set(taxId, name);
   return { papers, failures };
 }
@@ -61,8 +64,18 @@ async function openNow(files, format) {
   }
   byId("find").disabled = false;
   const lines = [...new Set(problems)];
-  showProblems([...lines.slice(0, LISTED_PROBLEMS), ...(lines[LISTED_PROBLEMS] ? [`And ${lines.length - LISTED_PROBLEMS} more.`] : [])]);
-  say(opened.length ? `${counted(total(opened, (paper) => paper.mentions.length), "mention")} in ${counted(opened.length, "document")}.` : "");
+  showProblems([
+    ...lines.slice(0, LISTED_PROBLEMS),
+    ...(lines[LISTED_PROBLEMS] ? [`And ${lines.length - LISTED_PROBLEMS} more.`] : []),
+  ]);
+  say(
+    opened.length
+      ? `${counted(
+          total(opened, (paper) => paper.mentions.length),
+          "mention",
+        )} in ${counted(opened.length, "document")}.`
+      : "",
+  );
   desk.papers.push(...opened);
   if (opened.length) showPaper(opened[0]);
   return opened.length > 0;

@@ -5,8 +5,10 @@ import { settings } from "./settings.js";
 let keys = 0;
 
 export const isLive = (mention) => mention.decision !== "rejected";
-export const without = (genes, others) => genes.filter((gene) => !others.some((other) => other.gene_id === gene.gene_id));
-export const distinct = (genes) => genes.filter((gene, place) => genes.findIndex((g) => g.gene_id === gene.gene_id) === place);
+export const without = (genes, others) =>
+  genes.filter((gene) => !others.some((other) => other.gene_id === gene.gene_id));
+export const distinct = (genes) =>
+  genes.filter((gene, place) => genes.findIndex((g) => g.gene_id === gene.gene_id) === place);
 
 export class Paper {
   /** `record` is the service's, for the document at place `number` in `source`. */
@@ -36,7 +38,9 @@ export class Paper {
   alike(mention) {
     const { genes, text } = mention;
     const isAlike = (other) =>
-      genes.length ? !without(genes, other.genes).length : !other.genes.length && other.text.toLowerCase() === text.toLowerCase();
+      genes.length
+        ? !without(genes, other.genes).length
+        : !other.genes.length && other.text.toLowerCase() === text.toLowerCase();
     return this.mentions.filter((other) => isLive(other) === isLive(mention) && isAlike(other));
   }
 

@@ -52,7 +52,9 @@ async function search(present = []) {
   if (!wanted) return;
   try {
     const [answer] = await lookUp([wanted], /^\d+$/.test(wanted) ? "" : species.value);
-    const records = await Promise.all((present.length ? present : answer.genes.slice(0, 1)).map((gene) => geneRecord(gene.gene_id)));
+    const records = await Promise.all(
+      (present.length ? present : answer.genes.slice(0, 1)).map((gene) => geneRecord(gene.gene_id)),
+    );
     if (mine !== searches) return;
     const related = without(distinct(records.flatMap((record) => record?.orthologs ?? [])), answer.genes);
     fill(
@@ -77,7 +79,12 @@ function choice(gene) {
     dialog.showModal();
     complain(complaint);
   }
-  const parts = [h("b", {}, gene.symbol), speciesChip(gene.tax_id), h("span.grow", {}, gene.description), h("small", {}, gene.gene_id)];
+  const parts = [
+    h("b", {}, gene.symbol),
+    speciesChip(gene.tax_id),
+    h("span.grow", {}, gene.description),
+    h("small", {}, gene.gene_id),
+  ];
   return h("button", { "data-gene": gene.gene_id, onclick: take }, parts);
 }
 

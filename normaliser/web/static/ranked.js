@@ -7,10 +7,18 @@ import { hueOf, speciesChip } from "./labels.js";
 export function drawRanked() {
   const genes = desk.paper.rankedGenes();
   const current = genes.find((gene) => gene.mentions.includes(desk.mention));
-  byId("ranked-heading").textContent = genes.length ? `${counted(genes.length, "gene")}, most central first` : "No genes";
-  fill(byId("genes"), genes.map((gene) => row(gene, gene.weight / (genes[0].weight || 1), gene === (current ?? genes[0]))));
+  byId("ranked-heading").textContent = genes.length
+    ? `${counted(genes.length, "gene")}, most central first`
+    : "No genes";
+  fill(
+    byId("genes"),
+    genes.map((gene) => row(gene, gene.weight / (genes[0].weight || 1), gene === (current ?? genes[0]))),
+  );
   const [list, shown] = [byId("genes"), byId("genes").querySelector("[aria-current]")];
-  if (shown && Math.abs(shown.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight / 2 - shown.offsetHeight) {
+  if (
+    shown &&
+    Math.abs(shown.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight / 2 - shown.offsetHeight
+  ) {
     list.scrollTop = shown.offsetTop - list.clientHeight / 2;
   }
 }
@@ -31,7 +39,9 @@ function row(gene, share, takesTab) {
     h("b", {}, gene.symbol),
     speciesChip(gene.tax_id),
     h("small.end", { title: counted(mentions.length, "mention") }, `${mentions.length}×`),
-    isReviewed ? h("small.done", { title: "Reviewed" }, "✓") : h("small", { title: "Confidence" }, percent(gene.confidence)),
+    isReviewed
+      ? h("small.done", { title: "Reviewed" }, "✓")
+      : h("small", { title: "Confidence" }, percent(gene.confidence)),
   );
   return h("li", {}, button);
 }

@@ -36,7 +36,11 @@ const genes = new Map();
 
 /** A gene's record, or null if it cannot be had now. */
 export function geneRecord(id) {
-  if (!genes.has(id)) genes.set(id, ask(`api/genes/${id}`).catch(() => (genes.delete(id), null)));
+  if (!genes.has(id))
+    genes.set(
+      id,
+      ask(`api/genes/${id}`).catch(() => (genes.delete(id), null)),
+    );
   return genes.get(id);
 }
 

@@ -12,5 +12,8 @@ export async function loadSettings() {
   if (settings.species) return;
   Object.assign(settings, await ask("review/settings"));
   for (const [taxId, name] of settings.species) speciesNames.set(taxId, name);
-  fill(byId("species-names"), settings.species.slice(0, SUGGESTED_SPECIES).map(([, name]) => h("option", {}, name)));
+  fill(
+    byId("species-names"),
+    settings.species.slice(0, SUGGESTED_SPECIES).map(([, name]) => h("option", {}, name)),
+  );
 }

@@ -50,13 +50,22 @@ function layOut(paper, spans) {
     for (; paper.mentions[next]?.start < end; next++) {
       const mention = paper.mentions[next];
       parts.push(textUpTo(mention.start));
-      const attributes = { role: "button", "data-short": mention.text.length < UNBROKEN, onclick: () => select(mention) };
+      const attributes = {
+        role: "button",
+        "data-short": mention.text.length < UNBROKEN,
+        onclick: () => select(mention),
+      };
       parts.push(h("mark", attributes, textUpTo(mention.end)));
       drawn.marks.set(mention.key, parts.at(-1));
     }
     parts.push(textUpTo(end));
-    const isHeading = isArticle && !["title", "table", "references"].includes(section) && HEADING.test(paper.slice(start, end).trim());
-    const attributes = { "data-section": section, "data-first": isArticle && section !== shown, "data-heading": isHeading };
+    const isHeading =
+      isArticle && !["title", "table", "references"].includes(section) && HEADING.test(paper.slice(start, end).trim());
+    const attributes = {
+      "data-section": section,
+      "data-first": isArticle && section !== shown,
+      "data-heading": isHeading,
+    };
     shown = section;
     return h("p", attributes, parts);
   });
@@ -73,7 +82,9 @@ function paint(mark, mention, isAffected) {
     mark.style.setProperty("--hue", hueOf(mention.tax_ids[0] ?? 9606));
     mark.style.setProperty("--other-hue", hueOf(mention.tax_ids.at(-1) ?? 9606));
     mark.style.setProperty("--confidence", confidence);
-    mark.title = `${answerOf(mention)}, ${mention.decision ?? percent(confidence)}`;
+    mark.title = [answerOf(mention), mention.decision ?? (kind !== "unlinked" && percent(confidence))]
+      .filter(Boolean)
+      .join(", ");
     mark.ariaLabel = `${mention.text}: ${mark.title}`;
   }
   mark.tabIndex = isSelected ? 0 : -1;

@@ -1,8 +1,12 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
 
+from indexer.lexicon import LexiconError, LexiconUnavailableError
 from indexer.server.indexing import build_index
 from normaliser.web.app import create_app
 from normaliser.web.service import Service
@@ -61,3 +65,19 @@ def test_the_service_outlives_the_index_that_it_opened(build, server_url):
         assert statuses(client) == [200] * 4
         build(), build()
         assert statuses(client) == [503, 200, 200, 200]
+
+
+def test_queued_requests_do_not_each_wait_for_a_silent_server(normaliser):
+    service, together, waits = Service(), threading.Barrier(8), []
+
+    def request(_):
+        together.wait()
+        with pytest.raises(LexiconError, match="gave no reply"), service.annotator():
+            waits.append(time.sleep(1))
+            raise LexiconUnavailableError("the search server gave no reply")
+
+    with ThreadPoolExecutor(8) as clients:
+        list(clients.map(request, range(8)))
+    assert len(waits) < 8
+    with closing(service), service.annotator() as recovered:
+        assert recovered.gene(3552).symbol == "IL1A"
