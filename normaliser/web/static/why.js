@@ -81,7 +81,7 @@ function decisions(mention) {
     onchange: toggle,
   });
   const same =
-    mention.genes.length > 1 ? "these genes" : mention.genes.length ? mention.genes[0].symbol : "these words";
+    mention.genes.length > 1 ? "this set of genes" : mention.genes.length ? mention.genes[0].symbol : "these words";
   return [
     h(
       "div.decisions",
@@ -90,7 +90,12 @@ function decisions(mention) {
       button("reject", "Reject", reject),
       button("change", "Change", changeGene),
     ),
-    h("label.check", {}, box, alike < 2 ? `The only mention of ${same}` : `For ${alike > 2 ? `all ${alike}` : "both"} mentions of ${same}`),
+    h(
+      "label.check",
+      {},
+      box,
+      alike < 2 ? `The only mention of ${same}` : `For ${alike > 2 ? `all ${alike}` : "both"} mentions of ${same}`,
+    ),
   ];
 }
 
