@@ -19,11 +19,14 @@ def apply_name_lists(text: str, variants: Sequence[Variant], options: Options) -
         found = _find(text, options.allow)
         kept = sorted(_outside(kept, found) + found)
     if options.block:
-        keys = _keys(options.block)
-        blocked = [variant for variant in kept if plain_key(text[variant.start : variant.end]) in keys]
+        blocked = [variant for variant in kept if is_blocked(text[variant.start : variant.end], options.block)]
         inside = {place for variant in blocked for place in range(variant.start, variant.end)}
         kept = [variant for variant in kept if not inside.issuperset(range(variant.start, variant.end))]
     return kept
+
+
+def is_blocked(name: str, block: frozenset[str]) -> bool:
+    return bool(block) and plain_key(name) in _keys(block)
 
 
 def _outside(variants: Sequence[Variant], others: Sequence[Variant]) -> list[Variant]:

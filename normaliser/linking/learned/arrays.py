@@ -15,7 +15,7 @@ def place(group: Array, position: Array) -> Array:
 
 
 class Groups:
-    """Rows with equal keys form a group. Results have a value for each group; index them with `of_row` to spread them."""
+    """Rows with equal keys form a group. Results have a value for each group; `of_row` spreads them over the rows."""
 
     def __init__(self, keys: Array) -> None:
         self.keys, self.first, self.of_row = np.unique(keys, return_index=True, return_inverse=True)

@@ -1,5 +1,6 @@
 """Lays a batch of documents out as flat tables: occurrences, the names that they spell, and those names' candidates."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from normaliser.linking.learned.arrays import Groups, place
+from normaliser.linking.learned.arrays import Groups, Table, place
 from normaliser.linking.learned.candidates import Candidate, CandidateFinder, Name
 from normaliser.linking.learned.catalogue import LENDERS
 from normaliser.linking.learned.composites import with_composites
+from normaliser.linking.learned.declarations import with_declarations
 from normaliser.linking.learned.matches import Request
-from normaliser.linking.learned.topics import Topics, words_of
+from normaliser.linking.learned.topics import CUES, Topics, words_of
 from normaliser.model_files import Array
 from normaliser.results import Variant
 from normaliser.stages import Options, Reading
@@ -23,7 +25,18 @@ from species.taxonomy import Taxonomy
 # Fly, the two yeasts, worm, Arabidopsis and zebrafish are tried when a document names no species.
 MODEL_ORGANISMS = (7227, 4932, 4896, 6239, 3702, 7955)
 MOST_TAXA = 10
+MOST_CUES = 5
 WORTH_GUESSING = 0.1
+
+# What the words that follow an occurrence make of it.
+_ROLE = re.compile(
+    r"(?: \([^()]{1,15}\))?\)?[ -]?(?:"
+    r"(?P<names_a_part>(?:type \w+[ -])?(?:like|homology|domains?|repeats?|motifs?|box)\b)"
+    r"|(?P<names_another>(?:receptors?|ligand|kinase|related|associated|interacting|inducible|binding (?:prot|fact))\b)"
+    r"|(?P<names_a_group>(?:\w+ )?(?:sub|super)?famil|complex|isoforms)"
+    r"|(?P<names_a_gene>gene\b|cDNA|mRNA|protein\b|expression|transcript\b|promoter|muta|polymorph|variant|allele)"
+    r"|(?P<names_a_thing>cells?\b|\(?\+|positive|patients|group|syndrome|disease|inhibitor|antagonist|tag))"
+)
 
 
 class Setting(NamedTuple):
@@ -33,6 +46,7 @@ class Setting(NamedTuple):
     counts: dict[int, int]
     searched: tuple[int, ...]
     words: set[str]
+    cues: list[int]
 
 
 class Definition(NamedTuple):
@@ -69,6 +83,7 @@ class Batch:
     family_scores: Array
     sentences: Array
     sentence_starts: Array
+    roles: Table
     by_name: Groups
     names: Sequence[Name]
     definitions: dict[int, Definition]
@@ -89,10 +104,15 @@ def lay_out(
     topics: Topics,
 ) -> Batch:
     settings = [_setting(reading, options, taxonomy) for reading in readings]
+    if not options.given_mentions:
+        named = [setting.searched if setting.counts.keys() & setting.searched else () for setting in settings]
+        tagged = with_declarations([reading.text for reading in readings], named, tagged, finder, options.block)
     variants: list[Variant] = []
     requests: list[Request] = []
     definitions: dict[int, Definition] = {}
-    counts, name_numbers = [], []
+    counts: list[int] = []
+    name_numbers: list[int] = []
+    roles: list[int | None] = []
     for reading, own, setting in zip(readings, tagged, settings, strict=True):
         own = with_composites(reading.text, own)
         spelled = [_spelling(reading.text, start, end) for start, end, _, _ in own]
@@ -101,13 +121,16 @@ def lay_out(
         requests += [Request(text, setting.searched, text in likely) for text in numbers]
         name_numbers += map(numbers.__getitem__, spelled)
         definitions |= {numbers[text]: d for text, d in _definitions(reading, own, spelled).items() if text in numbers}
+        roles += [found.lastindex if (found := _ROLE.match(reading.text, variant.end)) else 0 for variant in own]
         variants += own
         counts.append(len(own))
     others = {n: [requests[n]._replace(name=text) for text in d.others] for n, d in definitions.items()}
-    found = finder.find(chain(requests, *others.values()))
-    names = [found[request] for request in requests]
+    analysed = finder.find(chain(requests, *others.values()))
+    names = [analysed[request] for request in requests]
     pairs = [
-        pair for n, name in enumerate(names) for pair in _pairs(n, name, [found[other] for other in others.get(n, ())])
+        pair
+        for n, name in enumerate(names)
+        for pair in _pairs(n, name, [analysed[other] for other in others.get(n, ())])
     ]
     documents = np.repeat(np.arange(len(readings)), counts)
     starts, ends, scores, family_scores = np.fromiter(chain(*variants), np.float64).reshape(-1, 4).T
@@ -126,6 +149,7 @@ def lay_out(
         family_scores=family_scores,
         sentences=np.searchsorted(sentence_starts, starts, "right"),
         sentence_starts=sentence_starts,
+        roles={role: np.equal(roles, number) for role, number in _ROLE.groupindex.items()},
         by_name=Groups(np.array(name_numbers, np.int64)),
         names=names,
         definitions=definitions,
@@ -147,7 +171,9 @@ def _setting(reading: Reading, options: Options, taxonomy: Taxonomy) -> Setting:
         counts.setdefault(options.prefer_species, 1)
     indexed = {tax_id for tax_id in counts if tax_id in taxonomy.genes}
     searched = indexed or {taxonomy.gene_taxon(tax_id) for tax_id in MODEL_ORGANISMS} & taxonomy.genes.keys()
-    return Setting(mentions, counts, tuple(sorted(searched.difference(LENDERS))), words_of(reading.text))
+    words = words_of(reading.text)
+    cues = [min(len(own & words), MOST_CUES) for own in CUES.values()]
+    return Setting(mentions, counts, tuple(sorted(searched.difference(LENDERS))), words, cues)
 
 
 def _definitions(reading: Reading, variants: Sequence[Variant], spelled: Sequence[str]) -> dict[str, Definition]:

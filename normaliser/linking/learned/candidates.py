@@ -24,8 +24,8 @@ _SYMBOLS = ("authority_symbol", "symbol")
 _GENE_TYPES = {"protein-coding": 0, "other": 2, "unknown": 3, "pseudo": 4, "biological-region": 4}
 _UNSEEN = Usage()
 _CAPITALISED = re.compile(r"[A-Z][a-z]+[-.]?\d*[a-z]?\d*")
-_CONTENT_WORD = re.compile(r"[a-z]{4,}")
-_EMPTY_WORDS = frozenset({"protein", "family", "member", "subunit", "domain", "containing", "like", "with", "type"})
+_CONTENT_WORD = re.compile(r"([a-z]{4,6})[a-z]*")
+_EMPTY_WORDS = frozenset({"protei", "family", "member", "subuni", "domain", "contai", "like", "with", "type", "factor"})
 
 
 class NameTraits(NamedTuple):
@@ -123,8 +123,14 @@ class CandidateFinder:
         return self._memory.names.get(name_key(name), _UNSEEN)
 
     def _candidates(
-        self, part: Request, member: int, found: list[Concept], usage: Usage, genes: Mapping[int, Gene], family: Family | None
-    ) -> list[Candidate]:  # fmt: skip
+        self,
+        part: Request,
+        member: int,
+        found: list[Concept],
+        usage: Usage,
+        genes: Mapping[int, Gene],
+        family: Family | None,
+    ) -> list[Candidate]:
         concepts = found + [
             Concept(gene, {gene.tax_id: Match(0.4, Change.REMEMBERED, SAME_WORDS, _remembered(part.name, gene))})
             for gene_id in sorted({link[0] for link in usage.concepts} - {concept.gene.gene_id for concept in found})
@@ -154,12 +160,12 @@ class CandidateFinder:
         in_human = [c.matches[HUMAN].quality if HUMAN in c.matches else 0 for _, _, c in kept]
         human_qualities = [*sorted(in_human, reverse=True), 0.0]
         symbols = [best.entry.column in _SYMBOLS and best.change <= Change.PLURAL for best, _, _ in kept]
-        own_words = set(_CONTENT_WORD.findall(name.lower())) - _EMPTY_WORDS
+        own_words = content_words(name)
         all_links = sum(links[c.gene.gene_id][0] for c in concepts if c.gene.gene_id in links)
         candidates = []
         for (best, papers, concept), human, is_symbol in zip(kept, in_human, symbols, strict=True):
             gene, matches = concept
-            described = frozenset(_CONTENT_WORD.findall(gene.description.lower())) - _EMPTY_WORDS
+            described = content_words(gene.description)
             as_gene, as_family = links.get(gene.gene_id, (0, 0))
             traits = CandidateTraits(
                 quality=best.quality,
@@ -173,7 +179,7 @@ class CandidateFinder:
                 papers=papers,
                 gene_type=_GENE_TYPES.get(gene.gene_type, 1) if gene.tax_id in (HUMAN, MOUSE) else 0,
                 described=len(own_words & described) / len(own_words) if own_words and described else -1,
-                receptor=("receptor" in own_words) + 2 * ("receptor" in described),
+                receptor=("recept" in own_words) + 2 * ("recept" in described),
                 is_member=member > 0,
                 in_family=gene.symbol in family.symbols if family else -1,
                 rivals=min(len(concepts), 12) - 1,
@@ -190,6 +196,11 @@ class CandidateFinder:
             )
             candidates.append(Candidate(gene, matches, concept.clade, member, described - own_words, traits))
         return candidates
+
+
+def content_words(name: str) -> frozenset[str]:
+    """Cut to six letters, which does for stemming."""
+    return frozenset(_CONTENT_WORD.findall(name.lower())) - _EMPTY_WORDS
 
 
 def _name_traits(name: str, found: Sequence[Sequence[Candidate]], usage: Usage, family: Family | None) -> NameTraits:

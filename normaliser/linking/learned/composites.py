@@ -7,7 +7,10 @@ from normaliser.results import Variant
 
 LONGEST_RANGE = 15
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|eta|iota|lambda|kappa|[α-ω]"
-_INDEX = rf"(?:\d{{1,3}}(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?|(?:{_GREEK})[ -]?(?:\d|I{{1,2}})?|[IVX]{{1,4}}[a-c]?|[A-Za-z]\d{{0,2}})"
+_INDEX = (
+    rf"(?:\d{{1,3}}(?:\.\d)?(?:[a-zA-Z]|[ -]?(?:{_GREEK}))?|(?:{_GREEK})[ -]?(?:\d|I{{1,2}})?"
+    r"|[IVX]{1,4}[a-c]?|[A-Za-z]\d{0,2})"
+)
 _DASH = "[-‐‑–−]"
 _SEPARATOR = re.compile(r"\s*(?:,\s*(?:and/or|and|or)\b|,|\band/or\b|\band\b|\bor\b|/|&)\s*")
 _ONLY_INDEX = re.compile(rf"{_DASH}?({_INDEX})")
@@ -28,6 +31,7 @@ _KINDS = [
         (r"[A-Za-z]", r"[A-Za-z]"),
     )
 ]
+_SPELLED_RANGE = re.compile(rf"(\w{{2,12}}?-?)\d\d?(?: to | through |{_DASH})\1\d\d?\b")
 _CONTINUATION = re.compile(
     rf"(?:/{_DASH}?{_INDEX}(?![\w+])|(?:,? (?:and|or|&)|,) {_DASH}{_INDEX}(?!\w))+"
     r"|(?<= ([A-Z])\d)(?:, \1\d)*,? (?:and|or) \1\d(?![\w-])"
@@ -54,12 +58,18 @@ def with_composites(text: str, variants: Sequence[Variant]) -> list[Variant]:
     """Where the tagger stopped after a composite's first member, its belief passes to the whole."""
     spans = {(variant.start, variant.end): variant for variant in variants}
     for variant in variants:
-        more = _CONTINUATION.match(text, variant.end) if variant.score < 1 else None
-        if more and _sharing_a_stem(_SEPARATOR.split(text[variant.start : more.end()])):
-            whole = spans.get((variant.start, more.end()), Variant(variant.start, more.end(), 0.0))
-            spans[variant.start, more.end()] = whole._replace(score=min(whole.score + variant.score, 0.9999))
+        if variant.score < 1 and (end := _end_of_composite(text, variant)):
+            whole = spans.get((variant.start, end), Variant(variant.start, end, 0.0))
+            spans[variant.start, end] = whole._replace(score=min(whole.score + variant.score, 0.9999))
             spans[variant.start, variant.end] = variant._replace(score=round(variant.score / 4, 4))
     return sorted(spans.values())
+
+
+def _end_of_composite(text: str, first: Variant) -> int | None:
+    if more := _CONTINUATION.match(text, first.end):
+        return more.end() if _sharing_a_stem(_SEPARATOR.split(text[first.start : more.end()])) else None
+    whole = _SPELLED_RANGE.match(text, first.start)
+    return whole.end() if whole and whole.end() > first.end and members(whole[0]) else None
 
 
 def _sharing_a_stem(parts: Sequence[str]) -> list[str]:

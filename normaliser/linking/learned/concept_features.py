@@ -8,12 +8,13 @@ import numpy as np
 
 from normaliser.linking.learned.arrays import Groups, Table, overlapping, place
 from normaliser.linking.learned.batch import Batch
-from normaliser.linking.learned.candidates import CandidateTraits, NameTraits
-from normaliser.linking.learned.topics import TOPIC_TAXA
+from normaliser.linking.learned.candidates import CandidateTraits, NameTraits, content_words
+from normaliser.linking.learned.topics import CUES, TOPIC_TAXA
 from normaliser.model_files import Array
 from species.mentions import HUMAN
 
 AROUND = 2000
+_TELLING_CUES = ("cloning", "variation", "signalling")
 _BAND = re.compile(r"\b(\d\d?|[XY])[pq]\d|chromosome (\d\d?|[XY])\b")
 
 
@@ -37,6 +38,7 @@ def name_features(batch: Batch) -> Table:
     documents = batch.name_documents
     title_ends = np.array([reading.document.passages[0].end for reading in batch.readings])
     by_document = Groups(documents)
+    cues = np.array([setting.cues for setting in batch.settings])
     written, opens_word, closes_word = _writing(batch, best)
     return table | {
         "given": names.max(scores) == 1,
@@ -56,6 +58,8 @@ def name_features(batch: Batch) -> Table:
         "matched_inside": matched_inside[best],
         "in_title": names.max(batch.starts < place(batch.documents, title_ends[batch.documents])),
         "tagged_share": names.sum(scores) / np.maximum(written, names.sizes),
+        **{role: names.sum(scores * plays) / (names.sum(scores) + 1e-3) for role, plays in batch.roles.items()},
+        **{cue: cues[documents, number] for number, cue in enumerate(CUES) if cue in _TELLING_CUES},
         "opens_word": opens_word,
         "closes_word": closes_word,
         "is_short_form": defined[0],
@@ -100,6 +104,9 @@ def concept_features(batch: Batch, names: Table) -> Table:
         table[f"{column}_lead"] = table[column] - by_part.rivals(table[column])
     table["best_species_support"] = by_part.rivals(table["species_support"] * table["quality"])
     table["best_defined_quality"] = by_part.max(table["defined_quality"])[by_part.of_row]
+    table["defined_otherwise"] = (
+        (table["is_short_form"] == 1) & (table["best_defined_quality"] < 0.6) & (table["spelled_out"] <= 0)
+    )
     table["human_topic"] = batch.topics[documents, TOPIC_TAXA.index(HUMAN)]
     table["topic_of_others"] = batch.topics[documents, len(TOPIC_TAXA)]
     return table
@@ -114,17 +121,37 @@ def _context(batch: Batch, documents: Array) -> Table:
     shares = [{t: n / sum(s.counts.values()) for t, n in s.counts.items()} for s in batch.settings]
     other_shares = [1 - sum(own.get(t, 0) for t in TOPIC_TAXA) if own else -1 for own in shares]
     bands = [_chromosomes(r.text, s.words) for r, s in zip(batch.readings, batch.settings, strict=True)]
+    long_forms = {name: content_words(own.others[0]) for name, own in batch.definitions.items() if own.is_short}
+    stems = [{word[:6] for word in setting.words} for setting in batch.settings]
     rows = []
-    for (_, (gene, matches, _, _, words, _), own, defined_quality), d in zip(
+    for (name, (gene, matches, _, _, words, _), own, defined_quality), d in zip(
         batch.pairs, documents.tolist(), strict=True
     ):
-        shared, share = len(words & batch.settings[d].words), shares[d]
+        shared, share = len(words & stems[d]), shares[d]
         support = sum([share.get(t, 0) for t in matches]) if share else -1
         on_band = (2 if gene.chromosome in bands[d] else 0) if bands[d] and gene.tax_id == HUMAN else 1
         rows.append(
-            (own, defined_quality, shared, shared / len(words) if words else -1, support, other_shares[d], on_band)
+            (
+                own,
+                defined_quality,
+                shared,
+                shared / len(words) if words else -1,
+                support,
+                other_shares[d],
+                on_band,
+                len(words & long) / len(long) if (long := long_forms.get(name)) else -1,
+            )
         )
-    fields = ("own", "defined_quality", "shared_words", "shared_share", "species_support", "other_species", "on_band")
+    fields = (
+        "own",
+        "defined_quality",
+        "shared_words",
+        "shared_share",
+        "species_support",
+        "other_species",
+        "on_band",
+        "spelled_out",
+    )
     return as_table(rows, fields)
 
 

@@ -7,8 +7,10 @@ import numpy as np
 
 from indexer.lexicon import Gene
 from normaliser.linking.learned.batch import Batch, Pair
+from normaliser.linking.learned.candidates import Name
 from normaliser.linking.learned.catalogue import Catalogue
 from normaliser.linking.learned.evidence import family_members, gene_match, hits_of, species_evidence
+from normaliser.linking.learned.forms import Change
 from normaliser.linking.learned.gene_features import Listing
 from normaliser.linking.learned.species_features import Choices
 from normaliser.model_files import Array
@@ -18,10 +20,12 @@ from normaliser.stages import Links
 DEFAULT_CONFIDENCE = 0.4
 # A further gene or species joins the best one if it is nearly as likely.
 SECOND_CONCEPT = 0.8
-SECOND_SPECIES = 0.65
-GIVEN_SPECIES = 0.8
+SECOND_SPECIES = 0.75
+GIVEN_SPECIES = 0.9
 LEAST_CONCEPT = 0.2
+LEAST_SPECIES = 0.3
 TAGGED = 0.5
+MOSTLY_A_GENE = 0.6
 MOST_ALTERNATIVES = 5
 
 
@@ -51,13 +55,14 @@ class Verdict(NamedTuple):
     choices: range
     options: Sequence[Option]
     answer: Sequence[Option]
+    is_family: bool = False
 
 
 def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
     winners = _without_overlaps(batch, list(_verdicts(batch, beliefs)))
     if not batch.options.given_mentions:
         winners = _place_the_rest(batch, winners)
-    families = [v for v in winners if not v.answer and _is_family(batch, v)]
+    families = [v for v in winners if v.is_family]
     taxa = {v.occurrence: _likeliest_choice(v, beliefs) for v in winners if not v.answer}
     asked = [
         (batch.names[batch.by_name.of_row[v.occurrence]].family, int(beliefs.choices.taxa[taxa[v.occurrence]]))
@@ -71,7 +76,8 @@ def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
     for verdict, cluster in zip(winners, clusters, strict=True):
         occurrence, answer = verdict.occurrence, verdict.answer
         document = batch.documents[occurrence]
-        start, end, score, family_score = batch.variants[occurrence]
+        _, end, score, family_score = batch.variants[occurrence]
+        start = _named_start(batch, document, verdict)
         others = {option.gene.gene_id: option for option in reversed(verdict.options)}
         for option in answer:
             del others[option.gene.gene_id]
@@ -124,11 +130,22 @@ def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
         options.sort(key=lambda option: (-option.fit, option.gene.gene_id))
         best_species = max(species[first : first + size])
         answer = _answer(options, least) if score < 1 else _given_answer(options, least, best_species)
-        if answer and (score + family_score) * answer[0].concept >= 0.01:
+        if answer and score < 1 and _stands_for_several(batch, names[occurrence], occurrence, answer):
+            if score + family_score >= TAGGED:
+                yield Verdict(
+                    1 + (score + family_score) ** 0.5 * answer[0].concept,
+                    occurrence,
+                    range(first, first + size),
+                    options,
+                    (),
+                    True,
+                )
+        elif answer and (score + family_score) * answer[0].concept >= 0.01:
             strength = 1 + (score + 0.5 * family_score) ** 0.5 * max(option.concept for option in answer)
             yield Verdict(strength, occurrence, range(first, first + size), options, answer)
         elif score + family_score >= TAGGED and not _is_defined_otherwise(batch, names[occurrence], score):
-            yield Verdict(score + family_score, occurrence, range(first, first + size), options, ())
+            is_family = score < 1 and (family_score > score or _has_members(batch.names[names[occurrence]]))
+            yield Verdict(score + family_score, occurrence, range(first, first + size), options, (), is_family)
 
 
 def _answer(options: Sequence[Option], least: float) -> list[Option]:
@@ -159,13 +176,13 @@ def _place_the_rest(batch: Batch, winners: list[Verdict]) -> list[Verdict]:
     for number, verdict in enumerate(winners):
         for option in verdict.options if verdict.answer else ():
             key = documents[verdict.occurrence], option.gene.gene_id
-            if (
+            likely = (
                 option.confidence >= max(least, DEFAULT_CONFIDENCE)
-                and key not in placed
                 and option.concept >= LEAST_CONCEPT
-            ):
-                if key not in left or option.fit > left[key][1].fit:
-                    left[key] = number, option
+                and option.species >= LEAST_SPECIES
+            )
+            if likely and key not in placed and (key not in left or option.fit > left[key][1].fit):
+                left[key] = number, option
     for number, option in left.values():
         winners[number] = winners[number]._replace(answer=[*winners[number].answer, option])
     return winners
@@ -190,10 +207,33 @@ def _without_overlaps(batch: Batch, verdicts: list[Verdict]) -> list[Verdict]:
     return sorted(winners, key=lambda verdict: verdict.occurrence)
 
 
-def _is_family(batch: Batch, verdict: Verdict) -> bool:
-    _, _, score, family_score = batch.variants[verdict.occurrence]
-    family = batch.names[batch.by_name.of_row[verdict.occurrence]].family
-    return score < 1 and (family_score > score or bool(family and len(family.symbols) > 1))
+def _has_members(name: Name) -> bool:
+    return bool(name.family and len(name.family.symbols) > 1)
+
+
+def _stands_for_several(batch: Batch, number: int, occurrence: int, answer: Sequence[Option]) -> bool:
+    """A complex is never one gene. A family's name is one only where curators mostly take it so, as with VEGF."""
+    name = batch.names[number]
+    if not name.family or len(name.family.symbols) < 2 or name.traits.members:
+        return False
+    if batch.roles["names_a_group"][occurrence]:
+        return True
+    if any(option.pair.candidate.traits.is_symbol and not option.pair.candidate.traits.change for option in answer):
+        return False
+    if (definition := batch.definitions.get(number)) and definition.is_short and answer[0].pair.defined_quality > 0.8:
+        return answer[0].pair.candidate.traits.in_family > 0 and name.family.is_complex
+    return name.family.is_complex or name.traits.gene_rate < MOSTLY_A_GENE
+
+
+def _named_start(batch: Batch, document: int, verdict: Verdict) -> int:
+    """A species word that the tagger took in is left out, unless the name that matched has it."""
+    start, end, score, _ = batch.variants[verdict.occurrence]
+    reading = batch.readings[document]
+    if score < 1 and verdict.answer and verdict.answer[0].pair.candidate.traits.change == Change.GENERIC_WORD:
+        for mention in reading.species:
+            if mention.start == start and mention.end < end - 1 and reading.text[mention.end] == " ":
+                return mention.end + 1
+    return start
 
 
 def _likeliest_choice(verdict: Verdict, beliefs: Beliefs) -> int:

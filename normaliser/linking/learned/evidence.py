@@ -8,7 +8,7 @@ from normaliser.families import Family
 from normaliser.linking.learned.batch import Batch
 from normaliser.linking.learned.candidates import Candidate
 from normaliser.linking.learned.catalogue import Catalogue
-from normaliser.linking.learned.forms import Change
+from normaliser.linking.learned.forms import Change, species_prefix
 from normaliser.linking.learned.gene_features import Listing, namesake
 from normaliser.linking.learned.species_features import Choices
 from normaliser.model_files import Array
@@ -34,12 +34,12 @@ def species_evidence(batch: Batch, choices: Choices, row: int) -> SpeciesEvidenc
     if batch.options.species:
         return SpeciesEvidence(tax_id, "forced")
     before, after = choices.before[row], choices.after[row]
+    if table["has_prefix"][row] > 1:
+        start = batch.variants[choices.occurrences[row]].start
+        prefix = species_prefix(batch.readings[batch.documents[choices.occurrences[row]]].text[start : start + 8])
+        return SpeciesEvidence(tax_id, "prefix", start, start + len(prefix), prefix)
     if table["attached"][row]:
         reason, nearest = "previous_word", before
-    elif table["has_prefix"][row] > 1:
-        start = batch.variants[choices.occurrences[row]].start
-        text = batch.readings[batch.documents[choices.occurrences[row]]].text
-        return SpeciesEvidence(tax_id, "prefix", start, start + 1, text[start])
     elif table["in_sentence"][row]:
         reason, nearest = "same_sentence", before if table["sentences_before"][row] == 0 else after
     elif max(before, after) >= 0:

@@ -51,6 +51,8 @@ _PREFIX = re.compile(
 )
 _PLAIN_WORD = re.compile("[A-Za-z][a-z]+")
 _TAGS = "[EeMm]?[GYRC]FP|FLAG|Flag|GST|HA|His6?|mCherry|[Ll]uc|[Ll]acZ|Fc"
+_STATES = "p|P|Ad|AAV|[Aa]nti|[Pp]hospho|[Pp]ro|[Pp]re|DN|sh|si|c|v"
+_ISOFORM = r"\d+|alpha|beta|gamma|delta|[αβγδ]|(?<=[\d -])[A-Za-z]{1,2}|(?<=[A-Z])[a-zLS]"
 _MUTATION = r"[A-Z]\d{1,4}[A-Z]|(?:[A-Z][a-z]{2}|[STY])\d{2,4}(?:[A-Z][a-z]{2})?"
 _GENERIC = "genes?|proteins?|mRNAs?|cDNAs?|transcripts?|promoter|enzyme|antigen|molecule|subunit|isoforms?|homologs?"
 _DESCRIPTIVE = (
@@ -66,8 +68,8 @@ def _rules(*rows: tuple[Change, str, str]) -> list[tuple[Change, re.Pattern[str]
 # Each of these works on the result of those before it.
 _TRIMS = _rules(
     (Change.ASIDE, r" ?\([^()]*\)", ""),
-    (Change.GENERIC_WORD, rf"^(?:(?:{_DESCRIPTIVE})[ -])+|(?:[ -](?:{_GENERIC}))+$", ""),
-    (Change.TAG, rf"^(?:(?:{_TAGS}|p|P|Ad|AAV|[Aa]nti|[Pp]hospho|[Pp]ro|[Pp]re|DN|sh|si|c|v)-|pro(?=[a-z]{{5}}))(?=..)", ""),
+    (Change.GENERIC_WORD, rf"^(?:(?i:{_DESCRIPTIVE})[ -])+|(?:[ -](?:{_GENERIC}))+$", ""),
+    (Change.TAG, rf"^(?:(?:{_TAGS}|{_STATES})-|pro(?=[a-z]{{5}}))(?=..)", ""),
     (Change.TAG, r"^(?:p|s|sh|si|dn|ca|wt|mut|pro|t|f|c|n|Delta|Δ|(?:g|γ|gamma)-?(?=H2))(?=[A-Z].)", ""),
     (Change.TAG, rf"(?<=..)(?:[ -]?(?:[-+−]/[-+−]|fl/fl|f/f|flox(?:/flox)?|c?KO|WT|[Cc]re(?:ERT?2?)?|Δ\w*|[Dd]elta\d+)"
                  rf"|[ :-]+(?:{_TAGS}|null|siRNA|shRNA)|(?:[ -]|(?<=\w{{3}}))(?:{_MUTATION})|\+)$", ""),
@@ -90,7 +92,7 @@ _GUESSES = _rules(
     (Change.FIRST_OF_SERIES, r"(?<=\d)$", "-1"),
     (Change.FIRST_OF_SERIES, r"(?<=[a-z]{4})$", " like"),
     (Change.RECEPTOR, r"(?<=\w[A-Z\d])-?R(?=[ -]?(?:\d|I+|alpha|beta|$))", " receptor "),
-    (Change.ISOFORM, r"(?<=\w{3})[ .-]?(?:\d+|alpha|beta|gamma|delta|[αβγδ]|(?<=[\d -])[A-Za-z]{1,2}|(?<=[A-Z])[a-zLS])$", ""),
+    (Change.ISOFORM, rf"(?<=\w{{3}})[ .-]?(?:{_ISOFORM})$", ""),
     (Change.FIRST_WORDS, r"^[^ /-]+[ /-](?=...)", ""),
     (Change.FIRST_WORDS, r"^\S+ \S+ (?=...)", ""),
     (Change.LAST_WORDS, r"(?<=...)[ /-][^ /-]+$", ""),
@@ -98,24 +100,30 @@ _GUESSES = _rules(
 )  # fmt: skip
 
 
+def species_prefix(name: str) -> str:
+    """What may be a species' prefix, such as the h of hMAD."""
+    return found[0] if (found := _PREFIX.match(name)) else ""
+
+
 def prefix_taxon(name: str) -> int:
-    """The species that a prefix such as the h of hMAD points to, or 0."""
-    found = _PREFIX.match(name)
-    return _TAXON_OF_PREFIX.get(found[0], 0) or _TAXON_OF_PREFIX.get(found[0].rstrip("-").lower(), 0) if found else 0
+    prefix = species_prefix(name)
+    return _TAXON_OF_PREFIX.get(prefix) or _TAXON_OF_PREFIX.get(prefix.rstrip("-").lower(), 0)
 
 
 def close_forms(name: str) -> list[Form]:
     """The name, and what is left of it without prefixes, tags, alleles and plurals. The barest comes last."""
     forms = [Form(name, Change.NONE)]
     bare = name
-    if (prefix := _PREFIX.match(name)) and (prefix_taxon(name) or prefix[0].istitle()):
-        bare = name[prefix.end() :]
-        forms.append(Form(bare, Change.SPECIES_PREFIX))
     for change, pattern, replacement in _TRIMS:
         trimmed = pattern.sub(replacement, bare)
         if trimmed != bare and len(trimmed) > 1:
             bare = trimmed
             forms.append(Form(bare, max(change, forms[-1].change)))
+    if (prefix := species_prefix(bare)) and (prefix_taxon(bare) or prefix.istitle()):
+        stripped = Form(bare[len(prefix) :], max(Change.SPECIES_PREFIX, forms[-1].change))
+        # The H of Hsp70 and the D of Dicer are seldom prefixes, so such a name stays the one to guess from.
+        forms.insert(len(forms) - (len(prefix) == 1 and prefix.isupper()), stripped)
+        bare = forms[-1].text
     respelled = [
         Form(pattern.sub(replacement, source, 1), change)
         for change, pattern, replacement in _RESPELLINGS

@@ -17,6 +17,7 @@ from normaliser.model_files import Array
 _OF_BEST_LINK = (
     *("given", "quality", "change", "standing", "papers", "is_member", "own", "top_score", "mean_family_score"),
     *("family_size", "link_rate", "gene_rate", "seen", "length", "casing", "document_genes", "in_title", "is_human"),
+    *("cloning", "variation", "signalling", "tagged_share", "is_symbol", "names_a_gene", "defined_otherwise"),
 )
 
 

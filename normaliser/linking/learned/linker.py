@@ -53,10 +53,10 @@ class LearnedLinker:
         self._finder = CandidateFinder(catalogue, rankers.memory)
 
     def link(self, readings: Sequence[Reading], variants: Sequence[Sequence[Variant]], options: Options) -> list[Links]:
-        if not any(variants):
-            return [Links(()) for _ in readings]
         catalogue, rankers = self._catalogue, self._rankers
         batch = lay_out(readings, variants, options, catalogue.taxonomy, self._finder, rankers.words.document)
+        if not batch.variants:
+            return [Links(()) for _ in readings]
         names = name_features(batch)
         concepts = concept_features(batch, names)
         chances = rankers.concept.predict(concepts)

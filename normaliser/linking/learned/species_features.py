@@ -11,8 +11,9 @@ from normaliser.linking.learned.batch import MODEL_ORGANISMS, Batch
 from normaliser.linking.learned.candidates import Candidate
 from normaliser.linking.learned.catalogue import LENDERS, Catalogue
 from normaliser.linking.learned.concept_features import as_table
+from normaliser.linking.learned.forms import Change
 from normaliser.linking.learned.matches import AS_WRITTEN
-from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, WordModels, words_around, words_of
+from normaliser.linking.learned.topics import CUES, TOPIC_TAXA, Topics, WordModels, words_around, words_of
 from normaliser.model_files import Array
 from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
@@ -29,13 +30,6 @@ _HOST = re.compile(
 _GENOTYPE = re.compile(
     r"[ (-]{0,2}(?:[-+−]/[-+−]|fl|f/f|c?KO|[Cc]re|null|knock-?[oi]|deficient|transgenic|Tg|mutant|mice)"
 )
-_CUES = {
-    "xenograft": "xenograft xenografts xenografted nude athymic scid nsg orthotopic",
-    "tumour": "cancer carcinoma tumor tumors metastasis melanoma glioma leukemia lines",
-    "knockout": "knockout ko deficient null transgenic cre conditional littermates",
-    "cloning": "cloning cloned cdna homolog homologue chromosome library identity",
-}
-_CUE_WORDS = [frozenset(words.split()) for words in _CUES.values()]
 _ENGINEERED = re.compile(r"(?i)knock|deficien|transgenic|null|-/-|mutant|wild-type|lacking")
 
 
@@ -77,7 +71,6 @@ def species_features(batch: Batch, names: Table, chances: Array, words: WordMode
     for column in ("gap_before", "gap_after", "gap"):
         table[f"rival_{column}"] = FAR - by_occurrence.rivals(FAR - table[column])
     table["pull_share"] = table["pull"] / (by_occurrence.sum(table["pull"])[by_occurrence.of_row] + 0.05)
-    table["rival_attached"] = by_occurrence.rivals(table["attached"])
     table["rival_in_sentence"] = by_occurrence.rivals(table["in_sentence"])
     table |= {column: values[slots] for column, values in _document_features(batch, taxa, marks, catalogue).items()}
 
@@ -92,6 +85,9 @@ def species_features(batch: Batch, names: Table, chances: Array, words: WordMode
     table["sentence_topic"] = topics[np.minimum(table["taxon"], len(TOPIC_TAXA)).astype(int), np.arange(len(slots))]
     for column in ("as_written", "matched", "has_prefix", "exists", "sentence_topic", "topic"):
         table[f"rival_{column}"] = by_occurrence.rivals(table[column])
+    # A prefix that is no part of the name (mSos1, but not mTOR) says as much as the species' own name would.
+    table["attached"] |= table["has_prefix"] > 1
+    table["rival_attached"] = by_occurrence.rivals(table["attached"])
 
     concepts = (
         np.array([next(iter(own.values()))[0].gene.gene_id if own else -n for n, own in enumerate(tops)], np.int64)
@@ -220,18 +216,27 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
     for d, (setting, own) in enumerate(zip(batch.settings, taxa, strict=True)):
         counts, total, topics = setting.counts, sum(setting.counts.values()), batch.topics[d].tolist()
         mentioned = [mention.tax_id for mention in setting.mentions] or [0]
-        cues = [len(words & setting.words) for words in _CUE_WORDS]
         for t in own:
             group = TOPIC_TAXA.index(t) if t in TOPIC_TAXA else len(TOPIC_TAXA)
             shares = [counts.get(other, 0) / total if total else -1 for other in (t, *LENDERS)]
             is_model = catalogue.taxonomy.species_of(t) in MODEL_ORGANISMS
             taxon = group + (group == len(TOPIC_TAXA) and not is_model)
             rows.append(
-                (d, taxon, *shares, len(counts), t == mentioned[0], t == mentioned[-1], topics[group], *topics, *cues)
+                (
+                    d,
+                    taxon,
+                    *shares,
+                    len(counts),
+                    t == mentioned[0],
+                    t == mentioned[-1],
+                    topics[group],
+                    *topics,
+                    *setting.cues,
+                )
             )
     fields = (
         *("document", "taxon", "share", "human_share", "mouse_share", "rat_share", "taxa", "is_first", "is_last"),
-        *("topic", "human_topic", "mouse_topic", "rat_topic", "other_topic", *_CUES),
+        *("topic", "human_topic", "mouse_topic", "rat_topic", "other_topic", *CUES),
     )
     table = as_table(rows, fields)
     title_ends = np.array([reading.document.passages[0].end for reading in batch.readings])
@@ -268,7 +273,14 @@ def _lexical(batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Tops
         has_prefix = bool(prefix) and taxonomy.species_of(tax_id) == prefix
         top, chance = own.get(tax_id) or own.get(HUMAN) or (None, 0.0)
         if top and (match := top.matches.get(tax_id)):
-            rows.append((has_prefix * (1 + bool(match.change)), match.closeness == AS_WRITTEN, match.quality, chance))
+            rows.append(
+                (
+                    has_prefix * (1 + (top.traits.change == Change.SPECIES_PREFIX)),
+                    match.closeness == AS_WRITTEN,
+                    match.quality,
+                    chance,
+                )
+            )
         elif top and (tax_id == top.gene.tax_id or tax_id in having.get(top.gene.gene_id, ())):
             rows.append((has_prefix, False, 0.0, chance))
         else:

@@ -11,6 +11,18 @@ from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
 # The last column stands for every other species.
 TOPIC_TAXA = (HUMAN, MOUSE, RAT)
+# Kinds of study differ in their species, and in how freely they name genes.
+CUES = {
+    name: frozenset(words.split())
+    for name, words in {
+        "xenograft": "xenograft xenografts xenografted nude athymic scid nsg orthotopic",
+        "tumour": "cancer carcinoma tumor tumors metastasis melanoma glioma leukemia lines",
+        "knockout": "knockout ko deficient null transgenic cre conditional littermates",
+        "cloning": "cloning cloned cdna homolog homologue chromosome library identity sequence encodes novel isolated",
+        "variation": "mutation mutations polymorphism polymorphisms exon allele genotype heterozygous snp missense",
+        "signalling": "signaling signalling pathway pathways knockdown sirna inhibited upregulated attenuated",
+    }.items()
+}
 _SEPARATORS = bytes(c if chr(c).isalnum() or c > 127 else 32 for c in range(256))
 
 

@@ -21,7 +21,8 @@ _SKIPPED_COLUMNS = ("xref", "locus_tag")
 _UNWRITTEN = re.compile(r"^(?:LOC|Gm|si:|zgc:|wu:|BcDNA|anon-|Dmel|RIKEN|predicted|unchar|hypothetical)|\d{5}|.{70}")
 _PROSE_WORD = re.compile(r"(?<![\w-])[a-z]{2,}(?![\w-])")
 _NUMBERED = re.compile(
-    r"(.{3,}?)(?:,? (?:type|subunit|(?:family )?member))?,?(?:[ -]?\d+|[ -](?:[A-Z]|I+|alpha|beta|gamma)(?: ?\d)?)(?: chain| subunit)?"
+    r"(.{3,}?)(?:,? (?:type|subunit|(?:family )?member))?,?"
+    r"(?:[ -]?\d+|[ -](?:[A-Z]|I+|alpha|beta|gamma)(?: ?\d)?)(?: chain| subunit)?"
 )
 _FAMILY, _STEM_OF_ONE, _STEM_OF_MANY, _SHARED = (1 << FIRST_FLAG_BIT + bit for bit in range(4))
 _LEAST_DOCUMENTS = 4

@@ -81,7 +81,8 @@ GENE = Recipe(
     decay=0.5,
 )
 GIVEN_WEIGHT = 0.3
-UNTYPED_WEIGHT = 0.6
+# Abstracts with few genes would otherwise count for little.
+CORPUS_WEIGHTS = {"gnormplus": 1.3, "biored": 0.8}
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,9 @@ def _view(fold: int, examples: Sequence[Example], batch: Batch, answers: Sequenc
         for variant, d in zip(batch.variants, batch.documents.tolist(), strict=True)
     ]
     untyped = np.array([example.corpus in UNTYPED_CORPORA for example in examples])
-    weights = np.where(untyped, UNTYPED_WEIGHT, 1.0) * (GIVEN_WEIGHT if given else 1)
+    weights = np.array([CORPUS_WEIGHTS.get(example.corpus, 1.0) for example in examples]) * (
+        GIVEN_WEIGHT if given else 1
+    )
     return _View(fold, batch, counted, overlaps, weights, untyped)
 
 

@@ -14,9 +14,9 @@ from normaliser.tagging.tokens import Tokens, tokenise
 from normaliser.training.crf import number_features, train_crf
 from normaliser.training.learned.corpus import UNTYPED_CORPORA, Example, is_family
 
-SAMPLING = {"bc2gm": 0.5, "craft": 0.2}
+SAMPLING = {"bc2gm": 0.8, "craft": 0.2}
 # Daumé's feature augmentation: a corpus with its own conventions gets its own copy of these features.
-_OWN_FEATURES = ("bias", "token+0", "token+1", "name", "suffix3")
+_OWN_FEATURES = ("bias", "token+1", "name", "rarity")
 _OWN_CONVENTIONS = {"bc2gm": 1, "craft": 2, "biored": 3}
 _ANY_LABEL = 2**LABELS - 1
 
@@ -36,12 +36,20 @@ class TaggerTrainer:
         self._sampling = np.repeat([SAMPLING.get(example.corpus, 1.0) for example in examples], sentences)
         self._folds = np.repeat([-1 if e.corpus in SAMPLING else e.fold for e in examples], sentences)
 
-    def fit(self, held_out: int | None, seed: int, **settings: float) -> LearnedTagger:
+    def fit(self, held_out: int | None, seed: int) -> LearnedTagger:
         sampling = self._sampling * (self._folds != held_out)
-        chosen = dict(epochs=14, rate=0.04, dropout=0.15, most_features=450_000) | settings
-        return LearnedTagger(
-            self._gazetteer, train_crf(self._features, self._labels, _allowed_moves(), sampling, seed=seed, **chosen)
+        crf = train_crf(
+            self._features,
+            self._labels,
+            _allowed_moves(),
+            sampling,
+            epochs=14,
+            rate=0.04,
+            dropout=0.15,
+            most_features=450_000,
+            seed=seed,
         )
+        return LearnedTagger(self._gazetteer, crf)
 
 
 def _with_own_copies(columns: Iterator[Column], conventions: Array) -> Iterator[Column]:
