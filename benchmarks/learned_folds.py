@@ -2,7 +2,7 @@
 
 python benchmarks/learned_folds.py ../shared/data/corpora/train [--record]
 
-Every model is trained again for every fold, which takes about six minutes. `--record` makes the scores the new baseline.
+Every model is trained again for every fold, which takes a few minutes. `--record` stores a new baseline.
 """
 
 import argparse

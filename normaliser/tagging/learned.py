@@ -1,5 +1,6 @@
 """The learned method's tagger: every span with a fair chance of naming a gene or a family, with that chance."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from normaliser.model_files import Array, load_model, save_model
 from normaliser.results import Variant
 from normaliser.stages import Reading
 from normaliser.tagging.crf import Crf, forward_backward, potentials
-from normaliser.tagging.gazetteer import Gazetteer, Matches
+from normaliser.tagging.gazetteer import WORD_OF_PROSE, Gazetteer, Matches, word_hashes
 from normaliser.tagging.hashing import compiled
 from normaliser.tagging.learned_features import features
 from normaliser.tagging.tokens import Tokens, tokenise
@@ -25,6 +26,8 @@ LEAST_CHANCE = 0.02
 LEAST_CHANCE_OF_KNOWN_NAME = 0.002
 # A score of exactly 1 is kept for spans that the user gave.
 HIGHEST_CHANCE = 0.9999
+_SHOUTED = re.compile(r"[A-Z](?<!\w.)[A-Z]+(?: [A-Z]+){2,}\b")
+_FUNCTION_WORDS = frozenset({"THE", "OF", "IN", "IS", "ARE", "AND", "FOR", "WITH", "TO", "BY", "ON"})
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,10 @@ class LearnedTagger:
 
     def tag(self, readings: Sequence[Reading]) -> list[list[Variant]]:
         variants: list[list[Variant]] = [[] for _ in readings]
-        tokens = tokenise([reading.text for reading in readings], [reading.sentences for reading in readings])
+        tokens = tokenise(
+            [_SHOUTED.sub(self._quieten, reading.text) for reading in readings],
+            [reading.sentences for reading in readings],
+        )
         if not len(tokens.first):
             return variants
         matches = self.gazetteer.match(tokens)
@@ -56,6 +62,14 @@ class LearnedTagger:
         for document, variant in zip(tokens.documents[first].tolist(), found, strict=True):
             variants[document].append(variant)
         return variants
+
+    def _quieten(self, shouted: re.Match[str]) -> str:
+        """In a heading set in capitals, capitals are no sign of a gene, so its everyday words lose them."""
+        words = shouted[0].split(" ")
+        if _FUNCTION_WORDS.isdisjoint(words):
+            return shouted[0]
+        in_prose = self.gazetteer.word_value(word_hashes(words), WORD_OF_PROSE)
+        return " ".join(word.lower() if level > 1 else word for word, level in zip(words, in_prose, strict=True))
 
 
 def _known(tokens: Tokens, matches: Matches) -> Array:

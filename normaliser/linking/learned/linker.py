@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from normaliser.linking.learned.batch import lay_out
+from normaliser.linking.learned.batch import Batch, lay_out
 from normaliser.linking.learned.candidates import CandidateFinder
 from normaliser.linking.learned.catalogue import Catalogue
 from normaliser.linking.learned.concept_features import concept_features, name_features
@@ -19,9 +19,12 @@ from normaliser.linking.learned.topics import Topics, WordModels
 from normaliser.model_files import Array, load_model, pack_text, save_model, unpack_text
 from normaliser.results import Variant
 from normaliser.stages import Links, Options, Reading
+from species.mentions import HUMAN
 
 FORMAT = 1
 PREFERENCE_ODDS = 10
+SHORT_TEXT_ODDS = 6
+ENOUGH_WORDS = 50
 
 
 class Rankers(NamedTuple):
@@ -61,18 +64,25 @@ class LearnedLinker:
         concepts = concept_features(batch, names)
         chances = rankers.concept.predict(concepts)
         choices = species_features(batch, names, chances, rankers.words, catalogue)
-        species = obey(options, choices, rankers.species.predict(choices.table))
+        species = obey(batch, choices, rankers.species.predict(choices.table))
         listing = gene_features(batch, concepts, chances, choices, species, catalogue)
         confidences = rankers.gene.predict(listing.table)
         return decide(batch, Beliefs(chances, choices, species, listing, confidences), catalogue)
 
 
-def obey(options: Options, choices: Choices, species: Array) -> Array:
-    """A forced species is certain. A preferred one gets better odds, unless the text names the mention's own."""
+def obey(batch: Batch, choices: Choices, species: Array) -> Array:
+    """A forced species is certain. A preferred one gets better odds, unless the text names the mention's own.
+
+    A few words that name no species are too few for what was learned from abstracts, and lean toward human.
+    """
+    options = batch.options
     if options.species:
         return np.ones_like(species)
-    if not options.prefer_species:
-        return species
-    factor = np.where(choices.taxa == options.prefer_species, PREFERENCE_ODDS, 1 / PREFERENCE_ODDS)
+    if options.prefer_species:
+        odds = np.full(len(species), PREFERENCE_ODDS)
+    else:
+        unsaid = np.array([0 if s.counts else max(1 - len(s.words) / ENOUGH_WORDS, 0) for s in batch.settings])
+        odds = SHORT_TEXT_ODDS ** unsaid[batch.documents[choices.occurrences]]
+    factor = np.where(choices.taxa == (options.prefer_species or HUMAN), odds, 1 / odds)
     stated = (choices.table["attached"] + choices.table["rival_attached"]) > 0
     return np.where(stated, species, species * factor / (species * factor + 1 - species))
