@@ -11,7 +11,11 @@ Table = dict[str, Array]
 
 def place(group: Array, position: Array) -> Array:
     """One sortable number for a position within a group, such as an offset within a document."""
-    return (group.astype(np.int64) << 32) + position
+    return np.asarray((group.astype(np.int64) << 32) + position)
+
+
+def logistic(margins: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-margins)))
 
 
 class Groups:
@@ -25,7 +29,7 @@ class Groups:
         return np.bincount(self.of_row, values, len(self.keys))
 
     def mean(self, values: Array) -> Array:
-        return self.sum(values) / self.sizes  # type: ignore[no-any-return]
+        return self.sum(values) / self.sizes
 
     def max(self, values: Array) -> Array:
         return values[self.best(values)]

@@ -14,7 +14,7 @@ from normaliser.linking.learned.candidates import Candidate, CandidateFinder, Na
 from normaliser.linking.learned.catalogue import LENDERS
 from normaliser.linking.learned.composites import with_composites
 from normaliser.linking.learned.declarations import with_declarations
-from normaliser.linking.learned.matches import Request
+from normaliser.linking.learned.matches import Effort, Request
 from normaliser.linking.learned.topics import CUES, Topics, words_of
 from normaliser.model_files import Array
 from normaliser.results import Variant
@@ -26,7 +26,9 @@ from species.taxonomy import Taxonomy
 MODEL_ORGANISMS = (7227, 4932, 4896, 6239, 3702, 7955)
 MOST_TAXA = 10
 MOST_CUES = 5
-WORTH_GUESSING = 0.1
+WORTH_LOOKING_UP = 0.04
+WORTH_GUESSING = 0.12
+WORTH_SEARCHING = 0.35
 
 # What the words that follow an occurrence make of it.
 _ROLE = re.compile(
@@ -112,16 +114,19 @@ def lay_out(
     definitions: dict[int, Definition] = {}
     counts: list[int] = []
     name_numbers: list[int] = []
-    roles: list[int | None] = []
+    roles: list[int] = []
     for reading, own, setting in zip(readings, tagged, settings, strict=True):
         own = with_composites(reading.text, own)
         spelled = [_spelling(reading.text, start, end) for start, end, _, _ in own]
         numbers = {text: number for number, text in enumerate(dict.fromkeys(spelled), len(requests))}
-        likely = {text for text, v in zip(spelled, own, strict=True) if v.score + v.family_score / 2 >= WORTH_GUESSING}
-        requests += [Request(text, setting.searched, text in likely) for text in numbers]
+        defined = _definitions(reading, own, spelled)
+        beliefs = dict.fromkeys(numbers, 0.0)
+        for text, (_, _, score, family_score) in zip(spelled, own, strict=True):
+            beliefs[text] = max(beliefs[text], score + family_score / 2, defined[text].score if text in defined else 0)
+        requests += [_request(text, setting.searched, belief) for text, belief in beliefs.items()]
         name_numbers += map(numbers.__getitem__, spelled)
-        definitions |= {numbers[text]: d for text, d in _definitions(reading, own, spelled).items() if text in numbers}
-        roles += [found.lastindex if (found := _ROLE.match(reading.text, variant.end)) else 0 for variant in own]
+        definitions |= {numbers[text]: d for text, d in defined.items() if beliefs.get(text, 0) >= WORTH_LOOKING_UP}
+        roles += [found.lastindex or 0 if (found := _ROLE.match(reading.text, variant.end)) else 0 for variant in own]
         variants += own
         counts.append(len(own))
     others = {n: [requests[n]._replace(name=text) for text in d.others] for n, d in definitions.items()}
@@ -156,6 +161,13 @@ def lay_out(
         pairs=pairs,
         pair_names=np.array([pair.name for pair in pairs], np.int64),
     )
+
+
+def _request(text: str, taxa: tuple[int, ...], belief: float) -> Request:
+    """The less the tagger believes in a name, the less is spent on it."""
+    if belief < WORTH_LOOKING_UP:
+        return Request("", (), Effort.EXACT)
+    return Request(text, taxa, Effort((belief >= WORTH_GUESSING) + (belief >= WORTH_SEARCHING)))
 
 
 def _spelling(text: str, start: int, end: int) -> str:

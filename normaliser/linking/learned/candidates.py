@@ -102,7 +102,7 @@ class CandidateFinder:
         parts = {
             request: [request, *(request._replace(name=member) for member in members(request.name))]
             for request in requests
-            if len(request.name) <= LONGEST_NAME
+            if 0 < len(request.name) <= LONGEST_NAME
         }
         asked = list(dict.fromkeys(part for own in parts.values() for part in own))
         concepts = find_concepts(asked, self._catalogue)

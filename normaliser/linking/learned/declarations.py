@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from normaliser.linking.learned.candidates import CandidateFinder, Name
 from normaliser.linking.learned.forms import Change
-from normaliser.linking.learned.matches import AS_WRITTEN, Request
+from normaliser.linking.learned.matches import AS_WRITTEN, Effort, Request
 from normaliser.name_lists import is_blocked
 from normaliser.results import Variant
 
@@ -28,7 +28,7 @@ def with_declarations(
 ) -> list[Sequence[Variant]]:
     """`taxa` are those that each text names. The word must be spelled as a gene's own symbol or name is."""
     doubted = [
-        (d, span, Request(text[slice(*span)], taxa[d], likely=False))
+        (d, span, Request(text[slice(*span)], taxa[d], Effort.EXACT))
         for d, text in enumerate(texts)
         for span in _doubted(text, tagged[d])
     ]

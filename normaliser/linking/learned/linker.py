@@ -6,16 +6,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from normaliser.linking.learned.arrays import Groups
 from normaliser.linking.learned.batch import Batch, lay_out
 from normaliser.linking.learned.candidates import CandidateFinder
 from normaliser.linking.learned.catalogue import Catalogue
 from normaliser.linking.learned.concept_features import concept_features, name_features
 from normaliser.linking.learned.decision import Beliefs, decide
-from normaliser.linking.learned.gene_features import gene_features
+from normaliser.linking.learned.gene_features import Listing, gene_features
 from normaliser.linking.learned.memory import Memory
 from normaliser.linking.learned.scorer import Scorer
 from normaliser.linking.learned.species_features import Choices, species_features
-from normaliser.linking.learned.topics import Topics, WordModels
+from normaliser.linking.learned.topics import BIOLOGY, Topics, WordModels
 from normaliser.model_files import Array, load_model, pack_text, save_model, unpack_text
 from normaliser.results import Variant
 from normaliser.stages import Links, Options, Reading
@@ -25,6 +26,9 @@ FORMAT = 1
 PREFERENCE_ODDS = 10
 SHORT_TEXT_ODDS = 6
 ENOUGH_WORDS = 50
+ARTICLE_WORDS = 300
+LEAST_BIOLOGY = 3
+FOREIGN_ODDS = 50
 
 
 class Rankers(NamedTuple):
@@ -66,14 +70,15 @@ class LearnedLinker:
         choices = species_features(batch, names, chances, rankers.words, catalogue)
         species = obey(batch, choices, rankers.species.predict(choices.table))
         listing = gene_features(batch, concepts, chances, choices, species, catalogue)
-        confidences = rankers.gene.predict(listing.table)
+        confidences = doubt_other_fields(batch, listing, rankers.gene.predict(listing.table))
         return decide(batch, Beliefs(chances, choices, species, listing, confidences), catalogue)
 
 
 def obey(batch: Batch, choices: Choices, species: Array) -> Array:
     """A forced species is certain. A preferred one gets better odds, unless the text names the mention's own.
 
-    A few words that name no species are too few for what was learned from abstracts, and lean toward human.
+    A few words that name no species are too few for what was learned from abstracts, and lean toward human
+    unless the name is spelled as only another species spells its symbol.
     """
     options = batch.options
     if options.species:
@@ -82,7 +87,23 @@ def obey(batch: Batch, choices: Choices, species: Array) -> Array:
         odds = np.full(len(species), PREFERENCE_ODDS)
     else:
         unsaid = np.array([0 if s.counts else max(1 - len(s.words) / ENOUGH_WORDS, 0) for s in batch.settings])
-        odds = SHORT_TEXT_ODDS ** unsaid[batch.documents[choices.occurrences]]
+        by_occurrence = Groups(choices.occurrences)
+        only_so = (choices.table["as_written"] > choices.table["rival_as_written"]) & (choices.table["matched"] > 0.97)
+        spelled_otherwise = by_occurrence.max(only_so & (choices.taxa != HUMAN))[by_occurrence.of_row]
+        odds = SHORT_TEXT_ODDS ** (unsaid[batch.documents[choices.occurrences]] * np.where(spelled_otherwise, -0.5, 1))
     factor = np.where(choices.taxa == (options.prefer_species or HUMAN), odds, 1 / odds)
     stated = (choices.table["attached"] + choices.table["rival_attached"]) > 0
-    return np.where(stated, species, species * factor / (species * factor + 1 - species))
+    return np.where(stated, species, _with_odds(species, factor))
+
+
+def doubt_other_fields(batch: Batch, listing: Listing, confidences: Array) -> Array:
+    """Nearly every training abstract has genes. In an article with hardly a word of biology, C3 is rather an atom."""
+    foreign = np.array(
+        [len(s.words) > ARTICLE_WORDS and len(s.words & BIOLOGY) < LEAST_BIOLOGY for s in batch.settings]
+    )
+    doubted = foreign[listing.documents] & (listing.table["given"] == 0)
+    return np.where(doubted, _with_odds(confidences, np.array(1 / FOREIGN_ODDS)), confidences)
+
+
+def _with_odds(chances: Array, factor: Array) -> Array:
+    return np.divide(chances * factor, chances * factor + 1 - chances, dtype=np.float64)

@@ -5,6 +5,7 @@ A concept is a gene whatever its species: a human gene with its orthologues, or 
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from es_mappings.keys import FILLER_WORDS, name_key, name_tokens, plain_key, word_key
@@ -22,16 +23,22 @@ _CLOSENESS_COSTS = (0, 0.03, 0.07, 0.15)
 _CHANGE_COSTS = (0, 0.12, 0.1, 0.08, 0.12, 0.18, 0.02, 0.2, 0.3, 0.35, 0.1, 0.4, 0.45, 0.4, 0.45, 0.6)
 _EXTRA_WORD_COST = 0.05
 MOST_SEARCH_HITS = 12
-# Below these qualities, a name is guessed at and searched for.
+# With no match of this quality, a name is searched for.
 GOOD_MATCH = 0.7
 
 
+class Effort(IntEnum):
+    EXACT = 0
+    GUESS = 1
+    SEARCH = 2
+
+
 class Request(NamedTuple):
-    """A name, and the taxa to search besides the `LENDERS`. Only a `likely` name is worth guessing at."""
+    """A name, and the taxa to search besides the `LENDERS`."""
 
     name: str
     taxa: tuple[int, ...]
-    likely: bool = True
+    effort: Effort = Effort.SEARCH
 
 
 class Match(NamedTuple):
@@ -56,10 +63,16 @@ class Concept(NamedTuple):
 def find_concepts(requests: Sequence[Request], catalogue: Catalogue) -> dict[Request, list[Concept]]:
     forms = {request: close_forms(request.name) for request in requests}
     matches = _match(forms, catalogue)
-    guesses = {request: _guesses(own[-1].text, matches[request]) for request, own in forms.items() if request.likely}
+    guesses = {request: _guesses(own[-1].text, matches[request]) for request, own in forms.items() if request.effort}
     for request, more in _match(guesses, catalogue).items():
         matches[request] += more
-    unmatched = [r for r in guesses if _is_wordy(forms[r][-1].text) and all(m.quality < GOOD_MATCH for m in matches[r])]
+    unmatched = [
+        r
+        for r in guesses
+        if r.effort is Effort.SEARCH
+        and _is_wordy(forms[r][-1].text)
+        and all(m.quality < GOOD_MATCH for m in matches[r])
+    ]
     for request, more in zip(unmatched, _search([forms[r][-1].text for r in unmatched], catalogue), strict=True):
         matches[request] += more
     entries = [match.entry for own in matches.values() for match in own]

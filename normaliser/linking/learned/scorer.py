@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from normaliser.linking.learned.arrays import Table
+from normaliser.linking.learned.arrays import Table, logistic
 from normaliser.model_files import Array, pack_text, unpack_text
 from normaliser.tagging.hashing import compiled
 
@@ -39,7 +39,7 @@ class Scorer(NamedTuple):
     def predict(self, table: Table) -> Array:
         rows = as_matrix(table, self.columns)
         margins = _walk(rows, *self.trees) + _feed(squashed(rows), *self.network)
-        return 1 / (1 + np.exp(-margins / 2))
+        return logistic(margins / 2)
 
     def to_arrays(self, prefix: str) -> dict[str, Array]:
         arrays = {"columns": pack_text(" ".join(self.columns))} | self.trees._asdict() | self.network._asdict()
@@ -58,7 +58,7 @@ def as_matrix(table: Table, columns: tuple[str, ...]) -> Array:
 
 def squashed(rows: Array) -> Array:
     """Counts and distances, brought near the scale of the probabilities."""
-    return rows / np.sqrt(np.abs(rows) + np.float32(0.5))  # type: ignore[no-any-return]
+    return rows / np.sqrt(np.abs(rows) + np.float32(0.5))
 
 
 @compiled

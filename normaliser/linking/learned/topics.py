@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from normaliser.linking.learned.arrays import logistic
 from normaliser.model_files import Array, pack_text, unpack_text
 from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
@@ -23,6 +24,12 @@ CUES = {
         "signalling": "signaling signalling pathway pathways knockdown sirna inhibited upregulated attenuated",
     }.items()
 }
+_BIOLOGY = """
+allele antibody antigen cdna cytokine dna encodes encoding enzyme enzymes exon expression gene genes genetic genome
+genotype hormone kinase mrna mutant mutation mutations peptide polymorphism promoter protein proteins receptor
+receptors rna secretion serum signaling signalling transcription
+"""
+BIOLOGY = frozenset(_BIOLOGY.split())
 _SEPARATORS = bytes(c if chr(c).isalnum() or c > 127 else 32 for c in range(256))
 
 
@@ -55,7 +62,7 @@ class Topics(NamedTuple):
         sizes = np.array([len(rows) for rows in known], np.int64)
         owners, rows = np.repeat(np.arange(len(known)), sizes), np.fromiter(chain.from_iterable(known), np.int64)
         sums = np.array([np.bincount(owners, column, len(known)) for column in self.weights[rows].T]).T
-        return 1 / (1 + np.exp(-self.weights[-1] - sums / np.sqrt(np.maximum(sizes, 1))[:, None]))  # type: ignore[no-any-return]
+        return logistic(self.weights[-1] + sums / np.sqrt(np.maximum(sizes, 1))[:, None])
 
     def to_arrays(self, prefix: str) -> dict[str, Array]:
         return {f"{prefix}.words": pack_text(" ".join(self.rows)), f"{prefix}.weights": self.weights}

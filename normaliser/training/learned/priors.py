@@ -82,7 +82,9 @@ def _fit(labelled: Sequence[tuple[set[str], list[bool]]], freedom: float) -> Top
     rows = {word: row for row, word in enumerate(sorted(w for w, n in counts.items() if n >= _LEAST_DOCUMENTS))}
     known = [sorted(rows[word] for word in words if word in rows) for words, _ in labelled]
     values = [len(own) ** -0.5 for own in known for _ in own]
-    matrix = csr_matrix((values, np.concatenate(known), np.cumsum([0, *map(len, known)])), (len(known), len(rows)))
+    matrix = csr_matrix(
+        (values, [row for own in known for row in own], np.cumsum([0, *map(len, known)])), (len(known), len(rows))
+    )
     model = LogisticRegression(C=freedom, solver="liblinear", random_state=0)
     fitted = [clone(model).fit(matrix, target) for target in np.array([targets for _, targets in labelled]).T]
     return Topics(rows, np.array([[*own.coef_[0], own.intercept_[0]] for own in fitted], np.float32).T)
