@@ -64,6 +64,15 @@ def word_key(name: str) -> str:
     return _bag(_recent_tokens(name)[0])
 
 
+def all_keys(name: str) -> tuple[str, str, str]:
+    """`name_key`, `plain_key` and `word_key`, for the price of one."""
+    if key := _simple_key(name):
+        return key, key, _bag(_TOKEN.findall(name.lower()))
+    tokens, plain = _recent_tokens(name)
+    key = _join(tokens)
+    return key, key if plain is tokens else _join(plain), _bag(tokens)
+
+
 def index_keys(name: str) -> list[str]:
     """Every key under which a lexicon stores the name."""
     tokens, plain = _recent_tokens(name)

@@ -8,6 +8,7 @@ from es_mappings.keys import plain_key
 from es_mappings.rules import GREEK
 from indexer.lexicon import Entry, Gene
 from normaliser.lookup.answers import Answer, Candidate
+from normaliser.tuples import new
 
 MATCH_BY_COLUMN = {
     "authority_symbol": "symbol",
@@ -66,8 +67,6 @@ _SPELLING_WORDS = {
 _SPELLED_GREEK = str.maketrans({character: greek.word for greek in GREEK for character in greek.characters})
 _PUNCTUATION = re.compile(r"[\W_]+")
 _ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
-# A named tuple's own constructor is Python code, and would take a sixth of a batch's time.
-_new = tuple.__new__
 
 
 class Match(NamedTuple):
@@ -83,7 +82,7 @@ class Match(NamedTuple):
 
     def candidate(self) -> Candidate:
         _, gene, entry, match, spelling, _, via = self
-        return _new(Candidate, (*gene[:5], entry.name, entry.column, match, spelling, via))
+        return new(Candidate, (*gene[:5], entry.name, entry.column, match, spelling, via))
 
     def __str__(self) -> str:
         lent = "" if self.via is None else "the human orthologue of "
@@ -92,7 +91,7 @@ class Match(NamedTuple):
 
 def bare_candidate(gene: Gene, name: str, column: str, match: str) -> Candidate:
     """A gene that was reached by its ID or as a family's member, where spelling does not count."""
-    return _new(Candidate, (*gene[:5], name, column, match, "exact", None))
+    return new(Candidate, (*gene[:5], name, column, match, "exact", None))
 
 
 def grade_entry(name: str, entry: Entry, gene: Gene, spelling: str | None = None) -> Match:
@@ -101,7 +100,7 @@ def grade_entry(name: str, entry: Entry, gene: Gene, spelling: str | None = None
         # NCBI calls the mitochondrial genes of all species alike: its COX2 was never the official symbol of MT-CO2.
         match = "alias" if gene.chromosome == "MT" else "other_symbol"
     spelling = spelling or ("exact" if name == entry.name else _spelling(name, entry.name))
-    return _new(Match, (GRADE[match, spelling], gene, entry, match, spelling, gene.publications, None))
+    return new(Match, (GRADE[match, spelling], gene, entry, match, spelling, gene.publications, None))
 
 
 def decide(name: str, matches: Sequence[Match], chromosome: str | None = None) -> Answer:
@@ -109,7 +108,7 @@ def decide(name: str, matches: Sequence[Match], chromosome: str | None = None) -
     if not matches:
         return Answer(name, "not_found", (), NO_GENE)
     if len(matches) == 1 and chromosome is None:
-        return _new(Answer, (name, "matched", (matches[0].candidate(),), str(matches[0]), None, None, None))
+        return new(Answer, (name, "matched", (matches[0].candidate(),), str(matches[0]), None, None, None))
     ranked = sorted(matches, key=_order)
     running, reason = _contest(name, ranked)
     if chromosome is not None:

@@ -28,33 +28,38 @@ def salt_of(name: str) -> np.uint64:
 
 @dataclass(frozen=True)
 class Crf:
-    """`weights[i]` belongs to the feature `keys[i]`. The last index of `transitions[from, to]` is the edge."""
+    """`weights[i]` belongs to the feature `keys[i]`. The last index of `transitions[from, to]` is the edge.
+
+    A stored model's weights stay single bytes, to be multiplied by `scale`, so that they fit the processor's cache.
+    """
 
     keys: Array
     weights: Array
     transitions: Array
+    scale: float = 1.0
 
     def emissions(self, columns: Iterable[Column], tokens: int) -> Array:
         """Each token's score for each label."""
         scores = np.zeros((tokens, self.weights.shape[1]), np.float32)
         for name, values in columns:
-            _add_scores(scores, values, salt_of(name), self._table, self.weights)
+            _add_scores(scores, values, salt_of(name), self._table, self.weights, np.float32(self.scale))
         return scores
 
     def to_arrays(self, prefix: str = "") -> dict[str, Array]:
         """Weights are rounded to one byte each."""
-        scale = max(float(np.abs(self.weights).max(initial=0)), 1e-6) / 127
+        weights = self.weights * np.float32(self.scale)
+        scale = max(float(np.abs(weights).max(initial=0)), 1e-6) / 127
         return {
             f"{prefix}keys": self.keys & ~VALUE_MASK,
-            f"{prefix}weights": np.round(self.weights / scale).astype(np.int8),
+            f"{prefix}weights": np.round(weights / scale).astype(np.int8),
             f"{prefix}scale": np.array(scale, np.float32),
             f"{prefix}transitions": self.transitions,
         }
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Array], prefix: str = "") -> Self:
-        weights = arrays[f"{prefix}weights"] * arrays[f"{prefix}scale"]
-        return cls(arrays[f"{prefix}keys"], weights, arrays[f"{prefix}transitions"])
+        keys, weights, transitions = (arrays[f"{prefix}{name}"] for name in ("keys", "weights", "transitions"))
+        return cls(keys, weights, transitions, float(arrays[f"{prefix}scale"]))
 
     @cached_property
     def _table(self) -> Array:
@@ -62,16 +67,16 @@ class Crf:
 
 
 @compiled
-def _add_scores(scores: Array, values: Array, salt: np.uint64, table: Array, weights: Array) -> None:
+def _add_scores(scores: Array, values: Array, salt: np.uint64, table: Array, weights: Array, scale: np.float32) -> None:
     keys = np.empty(len(values), np.uint64)
     for i in range(len(values)):
         keys[i] = feature_key(salt, values[i])
     rows = look_up(table, keys)
     # A token without the feature adds the first row times 0, which is quicker than a branch that cannot be foreseen.
     for i in range(len(values) if len(weights) else 0):
-        row, present = np.uint32(max(rows[i] - 1, 0)), np.float32((rows[i] != 0) & (values[i] != 0))
+        row, factor = np.uint32(max(rows[i] - 1, 0)), scale * np.float32((rows[i] != 0) & (values[i] != 0))
         for label in range(scores.shape[1]):
-            scores[i, label] += weights[row, label] * present
+            scores[i, label] += np.float32(weights[row, label]) * factor
 
 
 def potentials(emissions: Array) -> Array:

@@ -100,7 +100,9 @@ def _hash_names(loose: Array, exact: Array, order_free: Array, bounds: Array) ->
 def _match(
     table: Array, loose: Array, exact: Array, order_free: Array, starts: Array, ends: Array, bounds: Array
 ) -> tuple[Array, Array, Array]:
-    found = np.empty((len(loose) * LONGEST_NAME, 5), np.int32)
+    # All the spans' keys are made first, since a table is probed far faster for many keys at once.
+    spans = np.empty((2, len(loose) * LONGEST_NAME), np.int32)
+    keys = np.empty((3, len(loose) * LONGEST_NAME), np.uint64)
     count = 0
     for s in range(len(bounds) - 1):
         for first in range(bounds[s], bounds[s + 1]):
@@ -109,15 +111,18 @@ def _match(
             a, b, c = SEED, SEED, SEED
             for i in range(first, min(first + LONGEST_NAME, bounds[s + 1])):
                 a, b, c = a * loose[i, 1] + loose[i, 0], b * exact[i, 1] + exact[i, 0], c + order_free[i]
-                if not ends[i]:
-                    continue
-                by_loose = table[slot_of(table, a * PRIME + LOOSE)] & VALUE_MASK
-                by_exact = table[slot_of(table, b * PRIME + EXACT)] & VALUE_MASK if by_loose else by_loose
-                by_words = np.uint64(0)
-                if i > first and order_free[first] and order_free[i]:
-                    by_words = table[slot_of(table, c * PRIME + ANY_ORDER)] & VALUE_MASK
-                if by_loose or by_words:
-                    found[count, 0], found[count, 1] = first, i + 1
-                    found[count, 2], found[count, 3], found[count, 4] = by_loose, by_exact, by_words
-                    count += 1
-    return found[:count, 0].copy(), found[:count, 1].copy(), found[:count, 2:].copy()
+                spans[0, count], spans[1, count] = first, i + 1
+                keys[0, count], keys[1, count] = a * PRIME + LOOSE, b * PRIME + EXACT
+                keys[2, count] = c * PRIME + ANY_ORDER
+                count += ends[i]
+    by_loose, by_words = look_up(table, keys[0, :count]), look_up(table, keys[2, :count])
+    found = np.empty((count, 5), np.int32)
+    kept = 0
+    for n in range(count):
+        if by_loose[n] or by_words[n]:
+            first, last = spans[0, n], spans[1, n]
+            in_any_order = by_words[n] if last - first > 1 and order_free[first] and order_free[last - 1] else 0
+            found[kept, 0], found[kept, 1], found[kept, 2], found[kept, 4] = first, last, by_loose[n], in_any_order
+            found[kept, 3] = table[slot_of(table, keys[1, n])] & VALUE_MASK if by_loose[n] else np.uint64(0)
+            kept += by_loose[n] != 0 or in_any_order != 0
+    return found[:kept, 0].copy(), found[:kept, 1].copy(), found[:kept, 2:].copy()

@@ -19,6 +19,7 @@ from normaliser.linking.learned.topics import CUES, Topics, words_of
 from normaliser.model_files import Array
 from normaliser.results import Variant
 from normaliser.stages import Options, Reading
+from normaliser.tuples import new
 from species.mentions import SpeciesMention
 from species.taxonomy import Taxonomy
 
@@ -211,7 +212,7 @@ def _belief(variants: Sequence[Variant], numbers: Sequence[int]) -> tuple[float,
 
 def _pairs(number: int, name: Name, others: Sequence[Name]) -> list[Pair]:
     if not others:
-        return [Pair(number, candidate, True, -1) for candidate in name.candidates]
+        return [new(Pair, (number, candidate, True, -1)) for candidate in name.candidates]
     lent: dict[int, Candidate] = {}
     for candidate in sorted((c for other in others for c in other.candidates), key=lambda c: -c.traits.quality):
         lent.setdefault(candidate.gene.gene_id, candidate)

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from math import log1p
+from operator import attrgetter
 from typing import NamedTuple
 
 from es_mappings.keys import name_key
@@ -13,6 +15,7 @@ from normaliser.linking.learned.composites import members
 from normaliser.linking.learned.forms import Change, prefix_taxon
 from normaliser.linking.learned.matches import AS_WRITTEN, SAME_WORDS, Concept, Match, Request, find_concepts
 from normaliser.linking.learned.memory import Memory, Usage
+from normaliser.tuples import new
 from species.mentions import HUMAN, MOUSE
 
 MOST_CANDIDATES = 6
@@ -23,6 +26,7 @@ _STANDING |= {"previous_symbol": 2, "synonym": 3, "other_designation": 4, "locus
 _SYMBOLS = ("authority_symbol", "symbol")
 _GENE_TYPES = {"protein-coding": 0, "other": 2, "unknown": 3, "pseudo": 4, "biological-region": 4}
 _UNSEEN = Usage()
+_QUALITY = attrgetter("quality")
 _CAPITALISED = re.compile(r"[A-Z][a-z]+[-.]?\d*[a-z]?\d*")
 _CONTENT_WORD = re.compile(r"([a-z]{4,6})[a-z]*")
 _EMPTY_WORDS = frozenset({"protei", "family", "member", "subuni", "domain", "contai", "like", "with", "type", "factor"})
@@ -106,11 +110,12 @@ class CandidateFinder:
         }
         asked = list(dict.fromkeys(part for own in parts.values() for part in own))
         concepts = find_concepts(asked, self._catalogue)
-        usages = {part: self._usage(part.name) for part in asked}
+        keys = {part: name_key(part.name) for part in asked}
+        usages = {part: self._memory.names.get(key, _UNSEEN) for part, key in keys.items()}
         remembered = self._catalogue.genes(link[0] for usage in usages.values() for link in usage.concepts)
         names = {}
         for request, own in parts.items():
-            family = find_family(request.name)
+            family = find_family(request.name, keys[request])
             found = [
                 self._candidates(part, member, concepts[part], usages[part], remembered, family)
                 for member, part in enumerate(own)
@@ -118,9 +123,6 @@ class CandidateFinder:
             traits = _name_traits(request.name, found, usages[request], family)
             names[request] = Name([c for each in found for c in each], family, prefix_taxon(request.name), traits)
         return names
-
-    def _usage(self, name: str) -> Usage:
-        return self._memory.names.get(name_key(name), _UNSEEN)
 
     def _candidates(
         self,
@@ -131,6 +133,8 @@ class CandidateFinder:
         genes: Mapping[int, Gene],
         family: Family | None,
     ) -> list[Candidate]:
+        if not (found or usage.concepts):
+            return []
         concepts = found + [
             Concept(gene, {gene.tax_id: Match(0.4, Change.REMEMBERED, SAME_WORDS, _remembered(part.name, gene))})
             for gene_id in sorted({link[0] for link in usage.concepts} - {concept.gene.gene_id for concept in found})
@@ -146,7 +150,7 @@ class CandidateFinder:
     ) -> list[Candidate]:
         """The best concepts of one clade."""
         links = {concept: (as_gene, as_family) for concept, as_gene, as_family in usage.concepts}
-        scored = [(max(c.matches.values(), key=_quality), _papers(c.gene), c) for c in concepts]
+        scored = [(max(c.matches.values(), key=_QUALITY), _papers(c.gene), c) for c in concepts]
         scored.sort(
             key=lambda row: (-row[0].quality - 0.03 * row[1] - (row[2].gene.gene_id in links), row[2].gene.gene_id)
         )
@@ -160,7 +164,7 @@ class CandidateFinder:
         in_human = [c.matches[HUMAN].quality if HUMAN in c.matches else 0 for _, _, c in kept]
         human_qualities = [*sorted(in_human, reverse=True), 0.0]
         symbols = [best.entry.column in _SYMBOLS and best.change <= Change.PLURAL for best, _, _ in kept]
-        own_words = content_words(name)
+        own_words, clade = content_words(name), concepts[0].clade
         all_links = sum(links[c.gene.gene_id][0] for c in concepts if c.gene.gene_id in links)
         candidates = []
         for (best, papers, concept), human, is_symbol in zip(kept, in_human, symbols, strict=True):
@@ -194,10 +198,12 @@ class CandidateFinder:
                 other_links=all_links - as_gene,
                 concept_links=self._memory.concepts.get(gene.gene_id, 0),
             )
-            candidates.append(Candidate(gene, matches, concept.clade, member, described - own_words, traits))
+            words = described - own_words if own_words else described
+            candidates.append(new(Candidate, (gene, matches, clade, member, words, traits)))
         return candidates
 
 
+@lru_cache(maxsize=8192)
 def content_words(name: str) -> frozenset[str]:
     """Cut to six letters, which does for stemming."""
     return frozenset(_CONTENT_WORD.findall(name.lower())) - _EMPTY_WORDS
@@ -225,10 +231,6 @@ def _name_traits(name: str, found: Sequence[Sequence[Candidate]], usage: Usage, 
 
 def _remembered(name: str, gene: Gene) -> Entry:
     return Entry(name, gene.tax_id, gene.gene_id, "synonym")
-
-
-def _quality(match: Match) -> float:
-    return match.quality
 
 
 def _papers(gene: Gene) -> float:

@@ -14,8 +14,9 @@ from normaliser.linking.learned.forms import Change
 from normaliser.linking.learned.gene_features import Listing
 from normaliser.linking.learned.species_features import Choices
 from normaliser.model_files import Array
-from normaliser.results import Mention
+from normaliser.results import GeneMatch, Mention
 from normaliser.stages import Links
+from normaliser.tuples import new
 
 DEFAULT_CONFIDENCE = 0.4
 # A further gene or species joins the best one if it is nearly as likely.
@@ -78,11 +79,7 @@ def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
         document = batch.documents[occurrence]
         _, end, score, family_score = batch.variants[occurrence]
         start = _named_start(batch, document, verdict)
-        others = {option.gene.gene_id: option for option in reversed(verdict.options)}
-        for option in answer:
-            del others[option.gene.gene_id]
-        ranked = sorted(others.values(), key=lambda option: -option.fit)[:MOST_ALTERNATIVES]
-        rest = [gene_match(o.gene, o.pair.candidate, o.confidence) for o in ranked]
+        rest = _alternatives(verdict) if len(verdict.options) > len(answer) else []
         rows = list(dict.fromkeys(option.choice for option in answer)) or [taxa[occurrence]]
         evidence = tuple(species_evidence(batch, beliefs.choices, row) for row in rows)
         is_family = occurrence in members
@@ -110,6 +107,14 @@ def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
     return [Links(*pair) for pair in zip(mentions, hits, strict=True)]
 
 
+def _alternatives(verdict: Verdict) -> list[GeneMatch]:
+    others = {option.gene.gene_id: option for option in reversed(verdict.options)}
+    for option in verdict.answer:
+        del others[option.gene.gene_id]
+    ranked = sorted(others.values(), key=lambda option: -option.fit)[:MOST_ALTERNATIVES]
+    return [gene_match(o.gene, o.pair.candidate, o.confidence) for o in ranked]
+
+
 def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
     links, choices = beliefs.listing.links, beliefs.choices
     of_name: dict[int, list[tuple[int, float, float, Gene, Pair]]] = {}
@@ -124,12 +129,14 @@ def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
         options = []
         for slot, confidence, concept, gene, pair in of_name.get(names[occurrence], ()):
             row = first + slot - slots[first]
-            options.append(
-                Option(concept * species[row] * confidence**0.5, confidence, concept, species[row], row, gene, pair)
-            )
-        options.sort(key=lambda option: (-option.fit, option.gene.gene_id))
-        best_species = max(species[first : first + size])
-        answer = _answer(options, least) if score < 1 else _given_answer(options, least, best_species)
+            fit = concept * species[row] * confidence**0.5
+            options.append(new(Option, (fit, confidence, concept, species[row], row, gene, pair)))
+        if len(options) > 1:
+            options.sort(key=lambda option: (-option.fit, option.gene.gene_id))
+        if score < 1:
+            answer = _answer(options, least)
+        else:
+            answer = _given_answer(options, least, max(species[first : first + size]))
         if answer and score < 1 and _stands_for_several(batch, names[occurrence], occurrence, answer):
             if score + family_score >= TAGGED:
                 yield Verdict(
@@ -150,14 +157,17 @@ def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
 
 def _answer(options: Sequence[Option], least: float) -> list[Option]:
     """The best gene of the name or of each member, and those that are nearly as likely."""
+    least_concept = LEAST_CONCEPT * min(least / DEFAULT_CONFIDENCE, 1)
+    options = [option for option in options if option.confidence >= least and option.concept >= least_concept]
+    if len(options) < 2:
+        return options
     best: dict[int, Option] = {}
     answer: dict[int, Option] = {}
     for option in options:
-        if option.confidence >= least and option.concept >= LEAST_CONCEPT * min(least / DEFAULT_CONFIDENCE, 1):
-            top = best.setdefault(option.pair.candidate.member, option)
-            same_species = option.choice == top.choice or option.species >= max(SECOND_SPECIES, 0.75 * top.species)
-            if same_species and option.concept >= SECOND_CONCEPT * top.concept:
-                answer.setdefault(option.gene.gene_id, option)
+        top = best.setdefault(option.pair.candidate.member, option)
+        same_species = option.choice == top.choice or option.species >= max(SECOND_SPECIES, 0.75 * top.species)
+        if same_species and option.concept >= SECOND_CONCEPT * top.concept:
+            answer.setdefault(option.gene.gene_id, option)
     return sorted(answer.values(), key=lambda option: option.pair.candidate.member)
 
 

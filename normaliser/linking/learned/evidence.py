@@ -13,6 +13,7 @@ from normaliser.linking.learned.gene_features import Listing, namesake
 from normaliser.linking.learned.species_features import Choices
 from normaliser.model_files import Array
 from normaliser.results import GeneMatch, Hit, Mention, SpeciesEvidence
+from normaliser.tuples import new
 from species.mentions import HUMAN
 
 MOST_MEMBERS = 50
@@ -25,7 +26,7 @@ def gene_match(gene: Gene, candidate: Candidate, confidence: float) -> GeneMatch
     name, _, source, column = match.entry
     column = "corpus" if match.change is Change.REMEMBERED else column
     via = None if source == gene.gene_id else source
-    return GeneMatch(gene.gene_id, gene.symbol, gene.tax_id, round(confidence, 4), name, column, via)
+    return new(GeneMatch, (gene.gene_id, gene.symbol, gene.tax_id, round(confidence, 4), name, column, via))
 
 
 def species_evidence(batch: Batch, choices: Choices, row: int) -> SpeciesEvidence:

@@ -4,6 +4,8 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from normaliser.tuples import new
+
 
 class Change(IntEnum):
     NONE = 0
@@ -134,8 +136,11 @@ def close_forms(name: str) -> list[Form]:
 
 def loose_forms(bare: str) -> list[Form]:
     """Guesses, for a name whose close forms match nothing."""
-    guesses = (Form(pattern.sub(replacement, bare, 1), change) for change, pattern, replacement in _GUESSES)
-    forms = [form for form in guesses if form.text != bare]
+    forms = [
+        new(Form, (text, change))
+        for change, pattern, replacement in _GUESSES
+        if (text := pattern.sub(replacement, bare, 1)) != bare
+    ]
     if bare.count(" ") > 1:
         initials = "".join(word[0] if _PLAIN_WORD.fullmatch(word) else word for word in re.split("[ -]", bare))
         forms.append(Form(initials.upper(), Change.INITIALS))

@@ -6,13 +6,15 @@ A concept is a gene whatever its species: a human gene with its orthologues, or 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
+from operator import itemgetter
 from typing import NamedTuple
 
-from es_mappings.keys import FILLER_WORDS, name_key, name_tokens, plain_key, word_key
+from es_mappings.keys import FILLER_WORDS, all_keys, name_key, name_tokens
 from indexer.lexicon import COLUMNS, Entry, Gene
 from normaliser.families import find_family
 from normaliser.linking.learned.catalogue import LENDERS, Catalogue
 from normaliser.linking.learned.forms import Change, Form, close_forms, loose_forms
+from normaliser.tuples import new
 from species.mentions import HUMAN
 
 AS_WRITTEN, OTHER_CASE, SAME_KEY, SAME_WORDS = range(4)
@@ -22,6 +24,7 @@ _COLUMN_COSTS = dict(zip(COLUMNS, (0, 0.02, 0, 0.08, 0.02, 0.02, 0.12, 0.1, 0.05
 _CLOSENESS_COSTS = (0, 0.03, 0.07, 0.15)
 _CHANGE_COSTS = (0, 0.12, 0.1, 0.08, 0.12, 0.18, 0.02, 0.2, 0.3, 0.35, 0.1, 0.4, 0.45, 0.4, 0.45, 0.6)
 _EXTRA_WORD_COST = 0.05
+_SYMBOL_CHANGES = (Change.FAMILY_MEMBER, Change.MICRO_RNA)
 MOST_SEARCH_HITS = 12
 # With no match of this quality, a name is searched for.
 GOOD_MATCH = 0.7
@@ -116,56 +119,65 @@ def _search(names: Sequence[str], catalogue: Catalogue) -> list[list[Match]]:
     return found
 
 
-def _keys(form: Form) -> list[tuple[str, int]]:
-    """Each key, and how close a name is that has only this key in common. Bcl-x is less like BCL10 than like BclX."""
-    key = name_key(form.text)
-    if form.change in (Change.FAMILY_MEMBER, Change.MICRO_RNA):
-        return [(key, SAME_KEY)]
-    plain = plain_key(form.text)
-    keys = [(key, SAME_KEY)] if plain == key else [(key, SAME_WORDS), (plain, SAME_KEY)]
-    if not (form.text.isupper() and form.text.isalnum()) and (words := word_key(form.text)):
-        keys.append((words, SAME_WORDS))
+def _keys(forms: Iterable[Form]) -> list[tuple[str, Change, str, int]]:
+    """Each form's keys, and how close a name is that has only that key. Bcl-x is less like BCL10 than like BclX."""
+    keys = []
+    for text, change in forms:
+        if change in _SYMBOL_CHANGES:
+            keys.append((text, change, name_key(text), SAME_KEY))
+            continue
+        key, plain, words = all_keys(text)
+        if key != plain:
+            keys.append((text, change, key, SAME_WORDS))
+        keys.append((text, change, plain, SAME_KEY))
+        if words and not (text.isupper() and text.isalnum()):
+            keys.append((text, change, words, SAME_WORDS))
     return keys
 
 
 def _match(forms: Mapping[Request, Iterable[Form]], catalogue: Catalogue) -> dict[Request, list[Match]]:
-    asked = {request: [(form, *key) for form in own for key in _keys(form)] for request, own in forms.items()}
-    lent = catalogue.entries([key for own in asked.values() for _, key, _ in own])
-    further = {key for request, own in asked.items() if request.taxa for _, key, _ in own}
+    asked = {request: _keys(own) for request, own in forms.items()}
+    lent = catalogue.entries([key for own in asked.values() for _, _, key, _ in own])
+    further = {key for request, own in asked.items() if request.taxa for _, _, key, _ in own}
     others = catalogue.lexicon.lookup(further, {t for request in asked for t in request.taxa}) if further else {}
     found: dict[Request, list[Match]] = {}
     for request, own in asked.items():
         found[request] = matches = []
-        for (text, change), key, by_key in own:
+        taxa = request.taxa
+        for text, change, key, by_key in own:
             entries = lent[key]
-            if request.taxa and key in others:
-                entries = entries + [entry for entry in others[key] if entry.tax_id in request.taxa]
+            if taxa and key in others:
+                entries = entries + [entry for entry in others[key] if entry.tax_id in taxa]
+            if not entries:
+                continue
+            if change is Change.FAMILY_MEMBER:
+                entries = [entry for entry in entries if entry.name == text and "symbol" in entry.column]
+            lower, best = text.lower(), 1 - _CHANGE_COSTS[change]
             for entry in entries:
-                if change is Change.FAMILY_MEMBER and (entry.name != text or "symbol" not in entry.column):
-                    continue
-                if entry.name == text:
-                    closeness = AS_WRITTEN
-                else:
-                    closeness = OTHER_CASE if entry.name.lower() == text.lower() else by_key
-                quality = 1 - _CHANGE_COSTS[change] - _CLOSENESS_COSTS[closeness] - _COLUMN_COSTS[entry.column]
-                matches.append(Match(quality, change, closeness, entry))
+                name, _, _, column = entry
+                closeness = AS_WRITTEN if name == text else OTHER_CASE if name.lower() == lower else by_key
+                quality = best - _CLOSENESS_COSTS[closeness] - _COLUMN_COSTS[column]
+                matches.append(new(Match, (quality, change, closeness, entry)))
     return found
 
 
 def _gather(matches: list[Match], humans: Mapping[int, list[int]], genes: Mapping[int, Gene]) -> list[Concept]:
-    matches.sort(key=lambda match: -match.quality)
-    matched = {match.entry.gene_id for match in matches}
+    if not matches:
+        return []
+    matches.sort(key=itemgetter(0), reverse=True)
     concepts: dict[int, Concept] = {}
     orphans = []
     for match in matches:
         _, tax_id, gene_id, _ = match.entry
         if tax_id != HUMAN and (choices := humans[gene_id]):
-            gene_id = choices[0] if len(choices) == 1 else _closest(genes.get(gene_id), choices, matched, genes)
+            gene_id = choices[0] if len(choices) == 1 else _closest(genes.get(gene_id), choices, matches, genes)
         if gene := genes.get(gene_id):
             if gene.tax_id != HUMAN:
                 orphans.append((gene, match))
+            elif gene_id in concepts:
+                concepts[gene_id].matches.setdefault(tax_id, match)
             else:
-                concepts.setdefault(gene_id, Concept(gene, {})).matches.setdefault(tax_id, match)
+                concepts[gene_id] = new(Concept, (gene, {tax_id: match}))
     # A rodent gene that the orthologue table lacks goes with the gene of the same symbol.
     by_symbol = {concept.gene.symbol.lower(): concept for concept in concepts.values()} if orphans else {}
     for gene, match in orphans:
@@ -178,9 +190,9 @@ def _gather(matches: list[Match], humans: Mapping[int, list[int]], genes: Mappin
     return list(concepts.values())
 
 
-def _closest(gene: Gene | None, choices: list[int], matched: set[int], genes: Mapping[int, Gene]) -> int:
+def _closest(gene: Gene | None, choices: list[int], matches: list[Match], genes: Mapping[int, Gene]) -> int:
     """Of several human orthologues: the one with the same symbol, one that the name also matched, the best known."""
-    symbol = gene.symbol.upper() if gene else ""
+    symbol, matched = gene.symbol.upper() if gene else "", {match.entry.gene_id for match in matches}
     known = [genes[choice] for choice in choices if choice in genes]
     best = min(known, key=lambda g: (g.symbol != symbol, g.gene_id not in matched, -g.publications), default=None)
     return best.gene_id if best else choices[0]
