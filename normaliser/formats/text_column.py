@@ -88,7 +88,8 @@ def usual_text_columns(names: Sequence[str]) -> list[str]:
     if chosen := [by_key[key] for key in _TEXT_COLUMNS if key in by_key]:
         return chosen
     has = _listed(names) or "nothing"
-    raise ValueError(f"nothing is called title, abstract or text: name one with --text-column; it has {has}")
+    advice = "clean gene names with `genepin map`, or name the text with --text-column"
+    raise ValueError(f"nothing is called title, abstract or text: {advice}; it has {has}")
 
 
 def usual_id_column(names: Sequence[str]) -> str | None:

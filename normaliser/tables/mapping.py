@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexer.lexicon import Lexicon
 from normaliser.errors import GenepinError
+from normaliser.formats.labels import counted
 from normaliser.lookup.answers import Answer
 from normaliser.lookup.display import data_dates
 from normaliser.lookup.identifiers import parse_accession, parse_gene_id
@@ -98,7 +99,7 @@ def summarise(lexicon: Lexicon, mapped: MappedColumn, species_given: bool) -> li
     statuses = Counter(row.status for row in mapped.rows)
     repaired = sum(row.status == "matched" and row.repair is not None for row in mapped.rows)
     counts = (
-        f"{len(mapped.rows):,} rows: {statuses['matched']:,} matched ({repaired:,} repaired), "
+        f"{counted(len(mapped.rows), 'row')}: {statuses['matched']:,} matched ({repaired:,} repaired), "
         f"{statuses['ambiguous']:,} ambiguous, {statuses['not_found']:,} not found, {statuses['empty']:,} empty"
     )
     found = Counter(row.tax_id for row in mapped.rows if row.tax_id)
