@@ -111,7 +111,7 @@ def plot(hours, path):
     axes.yaxis.set_major_formatter("{x:g}")
     axes.minorticks_off()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="lower left", frameon=False)
+    axes.legend(loc="upper right", frameon=False)
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "genepin"}):
         figure.savefig(path, metadata={"Date": None})
 

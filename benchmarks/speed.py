@@ -24,8 +24,14 @@ from typing import NamedTuple
 from benchmarks import workloads
 
 WARM_UP = "Human interleukin-6 (IL-6) binds Smad2/3 in mice."
-TEXTS = {"abstracts": workloads.abstracts, "full texts": workloads.articles}
+TEXTS = {
+    "abstracts": workloads.abstracts,
+    "unseen abstracts": workloads.unseen_abstracts,
+    "general abstracts": workloads.general_abstracts,
+    "full texts": workloads.articles,
+}
 NAMES = {"names from papers": workloads.written_names, "names from the lexicon": workloads.lexicon_names}
+IN_DETAIL = ("abstracts", "full texts")
 STAGES = {
     "sentences": ["normaliser.pipeline:split_sentences"],
     "abbreviations": ["normaliser.pipeline:find_abbreviations"],
@@ -36,7 +42,7 @@ STAGES = {
         for question in ("lookup", "search", "genes", "names", "orthologs")
     ],
     "candidates": ["normaliser.linking.learned.candidates:CandidateFinder.find"],
-    "trees": ["normaliser.linking.learned.trees:Trees.predict"],
+    "rankers": ["normaliser.linking.learned.scorer:Scorer.predict"],
     "features and decisions": ["normaliser.linking.learned.linker:LearnedLinker.link"],
     "ranking the genes": ["normaliser.pipeline:rank_genes"],
     "writing JSON Lines": ["normaliser.formats.writing:write_json_lines"],
@@ -180,7 +186,7 @@ def main():
         size = statistics.mean(len(read_text(each) if kind in TEXTS else each) for each in inputs)
         print(f"\n{len(inputs):,} distinct {kind}, of {size:,.0f} characters; load {os.getloadavg()[0]:.1f}\n")
         print("| Tool | A second | Found | Peak memory, MB |\n|---|--:|--:|--:|")
-        chosen = [name for name in arguments.only if kind in TEXTS or name in ("genepin", "Gilda")]
+        chosen = [name for name in arguments.only if kind in IN_DETAIL or name in ("genepin", "Gilda")]
         timings = median_timings({name: CONTENDERS[name] for name in chosen}, kind, inputs, arguments)
         staged = timings.pop("stages", None)
         for name, timing in timings.items():

@@ -12,15 +12,27 @@ from indexer.starter import FOLDER
 from normaliser.formats.reading import read_documents
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-GENE_CORPORA = ("nlm_gene", "gnormplus", "biored", "species_assignment")
+GENE_CORPORA = ("nlm_gene", "gnormplus", "biored", "species_assignment", "tmvar3")
 PEER_TAXA = (9606, 10090, 10116)
 LEXICON_NAMES = 30_000
 
 
-def abstracts(corpora=GENE_CORPORA):
-    """The corpora overlap, so each PMID is taken once."""
-    files = [DATA / "corpora" / "train" / f"{corpus}.pubtator" for corpus in corpora]
-    return list({document.id: document for file in files for document in read_documents(file)}.values())
+def abstracts(parts=("train", "test")):
+    """Abstracts that were chosen for their genes. The corpora overlap, so each PMID is taken once."""
+    files = [DATA / "corpora" / part / f"{corpus}.pubtator" for part in parts for corpus in GENE_CORPORA]
+    return list({document.id: document for f in files if f.exists() for document in read_documents(f)}.values())
+
+
+def unseen_abstracts():
+    """The tagger is surer of the abstracts that it was trained on, and so has fewer variants to weigh there."""
+    return abstracts(["test"])
+
+
+def general_abstracts():
+    """The Ab3P corpus, which was not chosen for genes and is more like PubMed as a whole."""
+    from benchmarks.kuo2011 import read_ab3p
+
+    return [document for document, _ in read_ab3p(DATA / "corpora" / "test" / "ab3p.txt")]
 
 
 def articles():

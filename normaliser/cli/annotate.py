@@ -103,6 +103,8 @@ def annotate(
             raise GenepinError("nothing to annotate: give a file, --text or --pmid, or pipe text in")
         paths = [STDIN]
     output = None if output == STDIN else output
+    if output and output.is_dir():
+        raise GenepinError(f"{output}: this is a folder; name a file, or use --output-dir for a part for each input")
     reading = ReadOptions(input_format, tuple(text_column or ()), id_column)
     inputs = Inputs(text or (), paths or (), pmid or (), pmcid or (), reading)
     inputs.check(output)

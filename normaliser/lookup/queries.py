@@ -23,7 +23,8 @@ MOST_NAMES_IN_A_CELL = 30
 # Most queries begin with a letter and have neither a colon nor a long number, so they skip the identifiers' patterns.
 _PLAIN_NAME = re.compile(r"(?![Ll][Oo][Cc][0-9])[A-Za-z](?:[^:0-9]++|[0-9]{1,4}(?![0-9]))*+")
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
-_BETWEEN_NAMES = re.compile(r"///|[;|,\n]")
+_BETWEEN_NAMES = re.compile(r"[/;|,\n]")
+_SHARED_STEM = re.compile(r"(?<!/)/(?:[0-9]|\w{1,2}\b|(?:alpha|beta|gamma|delta)\b)")
 _CHROMOSOME = re.compile(r"(?:CHR(?:OMOSOME)?[ _]?)?(?:([0-9]+|[XY])(?:\.0|[PQ][0-9PQ.TER-]*)|(.*))", re.DOTALL)
 
 
@@ -174,7 +175,8 @@ def _answer_lists(lexicon: Lexicon, texts: Iterable[str], tax_id: int | None, ta
     lists = {}
     for text in texts:
         parts = [part.strip() for part in _BETWEEN_NAMES.split(text) if part.strip()]
-        if 1 < len(parts) <= MOST_NAMES_IN_A_CELL:
+        # What follows the slash of SMAD2/3 or CD11b/c is no name by itself.
+        if 1 < len(parts) <= MOST_NAMES_IN_A_CELL and not _SHARED_STEM.search(text):
             lists[text] = parts
     found = _answer_names(lexicon, {part for parts in lists.values() for part in parts}, tax_id, taxa, None, "learned")
     answers = {}

@@ -67,7 +67,8 @@ def _fill(table: Array, entries: Array) -> None:
 @compiled
 def look_up(table: Array, keys: Array) -> Array:
     """The value of each key, or 0. All keys probe in step, with no branch, so that their cache misses overlap."""
-    values, pending = np.empty(len(keys), np.int32), np.arange(len(keys)).astype(np.uint32)
+    values: Array = np.empty(len(keys), np.int32)
+    pending = np.arange(len(keys)).astype(np.uint32)
     mask, step, count = np.uint64(len(table) - 1), np.uint64(0), len(keys)
     while count:
         left = 0

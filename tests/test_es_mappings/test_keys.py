@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from es_mappings.keys import (
     FILLER_WORDS,
+    all_keys,
     index_keys,
     join_by_rules,
     name_key,
@@ -29,6 +30,7 @@ def assert_equal_to_the_rules(name):
     tokens, plain = tokens_by_rules(name)
     assert name_tokens(name) == tokens
     assert (name_key(name), plain_key(name)) == (join_by_rules(tokens), join_by_rules(plain))
+    assert all_keys(name) == (name_key(name), plain_key(name), word_key(name))
 
 
 @settings(max_examples=800)

@@ -223,3 +223,10 @@ def test_a_mature_micro_rna_gives_the_genes_that_it_is_cut_from(normaliser, name
 def test_a_human_family_is_not_taken_for_another_species_alias(normaliser):
     answer = normaliser.query("CD3")
     assert (answer.family, {gene.tax_id for gene in answer.genes}) == ("CD3", {9606})
+
+
+def test_a_slash_parts_two_names_but_not_a_stem_from_its_endings(normaliser):
+    both, two, stem = normaliser.query_many(["Ccl2/Mcp1", "Kras/Egfr", "Kras/a"], species="mouse")
+    assert both.gene.symbol == "Ccl2"
+    assert (two.status, [gene.symbol for gene in two.genes]) == ("ambiguous", ["Kras", "Egfr"])
+    assert stem.status == "not_found"

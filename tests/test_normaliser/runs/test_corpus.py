@@ -203,6 +203,7 @@ def test_a_foreign_manifest_is_left_alone(again, content, named):
         (["in", "other", "--output-dir", "out"], "would share a part"),
         (["--text", "KRAS", "--output-dir", "out"], "only files and folders"),
         (["/dev/null", "--output-dir", "out"], "cannot be read again"),
+        (["in", "-o", "other"], "use --output-dir"),
         ([*RUN, "-o", "all.jsonl"], "cannot be used with --output"),
         ([*RUN, "--log-hits"], "cannot be used with --log-hits"),
         ([*RUN, "--format", "csv"], "writes jsonl or parquet"),
