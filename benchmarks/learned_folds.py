@@ -1,6 +1,6 @@
 """Cross-validates the default method on the training files, and fails if a score has dropped by more than a point.
 
-python benchmarks/learned_folds.py ../shared/data/corpora/train [--record]
+python -m benchmarks.learned_folds ../shared/data/corpora/train [--record]
 
 Every model is trained again for every fold, which takes a few minutes. `--record` stores a new baseline.
 """

@@ -57,6 +57,11 @@ def test_case(normaliser, cases, kind):
         ("Mutations in NPHP1-4 were found in patients.", {"NPHP1-4": ["NPHP1", "INVS", "NPHP3", "NPHP4"]}),
         ("C. elegans lin-12(n137) animals were scored.", {"lin-12": ["lin-12"]}),
         ("Pten-/- and Trp53fl/fl mice developed tumours.", {"Pten": ["Pten"], "Trp53": ["Trp53"]}),
+        ("Melanomas had BRAFV600E or NRASQ61R.", {"BRAF": ["BRAF"], "NRAS": ["NRAS"]}),
+        ("Patients had the TMPRSS2-ERG fusion.", {"TMPRSS2": ["TMPRSS2"], "ERG": ["ERG"]}),
+        ("Patients were screened for GLDC, AMT and GCSH.", {"GLDC": ["GLDC"], "AMT": ["AMT"], "GCSH": ["GCSH"]}),
+        ("HeLa cells made Myc-tagged PINK1.", {"PINK1": ["PINK1"]}),
+        ("Levels of mmu-miR-155 rose.", {"mmu-miR-155": ["Mir155"]}),
         ("Patients' tumours expressed miR-21.", {"miR-21": ["MIR21"]}),
     ],
 )

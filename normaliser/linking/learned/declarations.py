@@ -1,7 +1,12 @@
-"""Words that a tagger takes for prose, but that the text calls genes: "the WAS gene", "a white allele"."""
+"""Words that a tagger doubts, but that the text treats as genes.
+
+It may call one so ("the WAS gene", "a white allele"), give its mutation (BRAFV600E) or its tag, or list it among genes.
+"""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from normaliser.linking.learned.candidates import CandidateFinder, Name
 from normaliser.linking.learned.forms import Change
@@ -13,6 +18,11 @@ DECLARED = 0.95
 BELIEVED = 0.5
 _NOUN = re.compile(r" (?:gene|allele|locus)\b(?![ -](?:famil|expression|therap|regulat|transcription|frequenc|set))")
 _NOUN_PHRASE = re.compile(r"(?i)\b(?:the|an?|its) (?:[\w-]+ ){0,2}(\w[\w-]+)\Z")
+_MUTANT = re.compile(r"[A-Z]\d{2,4}[A-Z]\b(?<=\w{7})")
+_MUTATED = re.compile(r"\b[A-Z]\w{2,7}\Z")
+_TAGGED = re.compile(r"-tagged (\w+)")
+_NEXT_IN_LIST = re.compile(r"(?:, (?:and )?| and |-|/)([A-Z]\w{2,7})(?=[ ,.;)])")
+_SEPARATORS = (", ", ", and ", " and ", " or ", ", or ")
 _REACH = 50
 _OWN_NAMES = ("authority_symbol", "symbol", "authority_name", "description")
 # The fly has genes called for, in, if and an.
@@ -27,13 +37,13 @@ def with_declarations(
     block: frozenset[str],
 ) -> list[Sequence[Variant]]:
     """`taxa` are those that each text names. The word must be spelled as a gene's own symbol or name is."""
+    variants = [_without_tags(text, own) for text, own in zip(texts, tagged, strict=True)]
     doubted = [
         (d, span, Request(text[slice(*span)], taxa[d], Effort.EXACT))
         for d, text in enumerate(texts)
-        for span in _doubted(text, tagged[d])
+        for span in _doubted(text, variants[d])
     ]
     names = finder.find(request for _, _, request in doubted)
-    variants = list(tagged)
     for d, span, request in doubted:
         if _is_own_name(names[request], request) and not is_blocked(request.name, block):
             # Elsewhere the same word is likely to be prose, and must not be linked for this one's sake.
@@ -42,12 +52,36 @@ def with_declarations(
     return variants
 
 
+def _without_tags(text: str, variants: Sequence[Variant]) -> Sequence[Variant]:
+    """The Myc of "Myc-tagged" is an epitope."""
+    if "-tag" not in text:
+        return variants
+    return [variant for variant in variants if variant.score == 1 or not text.startswith("-tag", variant.end)]
+
+
 def _doubted(text: str, variants: Sequence[Variant]) -> list[tuple[int, int]]:
-    if not (ends := [noun.start() for noun in _NOUN.finditer(text)]):
-        return []
-    believed = {variant.end for variant in variants if variant.score + variant.family_score >= BELIEVED}
-    phrases = (_NOUN_PHRASE.search(text, max(end - _REACH, 0), end) for end in ends if end not in believed)
-    return [phrase.span(1) for phrase in phrases if phrase and not _FUNCTION_WORD.fullmatch(phrase[1])]
+    believed = [variant for variant in variants if variant.score + variant.family_score >= BELIEVED]
+    called = (_before(_NOUN_PHRASE, text, noun.start()) for noun in _NOUN.finditer(text))
+    spans = {found.span(1) for found in called if found and not _FUNCTION_WORD.fullmatch(found[1])}
+    spans.update(found.span() for m in _MUTANT.finditer(text) if (found := _before(_MUTATED, text, m.start())))
+    spans.update(found.span(1) for found in _TAGGED.finditer(text))
+    spans.update(_listed(text, [variant for variant in believed if variant.score >= BELIEVED]))
+    starts, reaches = [v.start for v in believed], list(accumulate((v.end for v in believed), max, initial=0))
+    return sorted((start, end) for start, end in spans if reaches[bisect_left(starts, end)] <= start)
+
+
+def _before(pattern: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
+    return pattern.search(text, max(end - _REACH, 0), end)
+
+
+def _listed(text: str, genes: Sequence[Variant]) -> Iterator[tuple[int, int]]:
+    """Words that are fused to a gene, or stand in a list between two genes or after two."""
+    starts, ends = {gene.start for gene in genes}, {gene.end for gene in genes}
+    for gene in genes:
+        if (found := _NEXT_IN_LIST.match(text, gene.end)) and found.start(1) not in starts:
+            between = any(text.startswith(s, found.end()) and found.end() + len(s) in starts for s in _SEPARATORS)
+            if between or text[gene.end] in "-/" or (gene.start - 2 in ends and text[gene.start - 2] == ","):
+                yield found.span(1)
 
 
 def _is_own_name(name: Name, request: Request) -> bool:

@@ -258,8 +258,10 @@ def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table
     table["mean_weight"] = np.bincount(marks["slot"], marks["weight"], len(rows)) / np.maximum(
         np.bincount(marks["slot"], None, len(rows)), 1
     )
-    for group in range(len(TOPIC_TAXA)):
-        table[f"is_taxon{group}"] = table["taxon"] == group
+    # Rats are few in the corpora, and are written about as mice are.
+    table["is_human"], table["is_rodent"] = table["taxon"] == 0, (table["taxon"] == 1) | (table["taxon"] == 2)
+    table["rodent_topic"] = np.maximum(table["mouse_topic"], table["rat_topic"]) * table["is_rodent"]
+    table["topic"] = np.where(table["is_rodent"] & (table["share"] > 0), table["rodent_topic"], table["topic"])
     return table
 
 
@@ -270,12 +272,14 @@ def _lexical(batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Tops
     taxonomy, rows = catalogue.taxonomy, []
     for number, tax_id in asked:
         own, prefix = tops[number], batch.names[number].prefix_taxon
-        has_prefix = bool(prefix) and taxonomy.species_of(tax_id) == prefix
         top, chance = own.get(tax_id) or own.get(HUMAN) or (None, 0.0)
+        has_prefix = 0
+        if prefix and taxonomy.species_of(tax_id) == prefix:
+            has_prefix = 2 if top and top.traits.change in (Change.SPECIES_PREFIX, Change.MICRO_RNA) else 1
         if top and (match := top.matches.get(tax_id)):
             rows.append(
                 (
-                    has_prefix * (1 + (top.traits.change == Change.SPECIES_PREFIX)),
+                    has_prefix,
                     match.closeness == AS_WRITTEN,
                     match.quality,
                     chance,

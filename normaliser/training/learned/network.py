@@ -1,18 +1,26 @@
 """Fits a ranker's network by AdamW, with dropout on the features."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from normaliser.linking.learned.scorer import Network, squashed
 from normaliser.model_files import Array
 
-UNITS = 63
 STEPS = 4000
 BATCH = 256
 RATE = 0.003
 _MASKS = 4096
 
 
-def fit_network(rows: Array, labels: Array, weights: Array, dropout: float, decay: float, seed: int) -> Network:
+class Layer(NamedTuple):
+    units: int
+    dropout: float
+    decay: float
+
+
+def fit_network(rows: Array, labels: Array, weights: Array, layer: Layer, seed: int) -> Network:
+    width, dropout, decay = layer
     random = np.random.default_rng(seed)
     inputs = squashed(rows)
     mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + np.float32(0.01)
@@ -20,8 +28,8 @@ def fit_network(rows: Array, labels: Array, weights: Array, dropout: float, deca
     targets, size = labels.astype(np.float32), inputs.shape[1]
     masks = (random.random((_MASKS, size)) > dropout) / np.float32(1 - dropout)
     masks[:, -1] = 1
-    first = random.standard_normal((size, UNITS + 1), np.float32) / np.float32(2 * size**0.5)
-    outputs = random.standard_normal(UNITS, np.float32) / 10
+    first = random.standard_normal((size, width + 1), np.float32) / np.float32(2 * size**0.5)
+    outputs = random.standard_normal(width, np.float32) / 10
     state = [(values, np.zeros_like(values), np.zeros_like(values)) for values in (first, outputs)]
     for step, chosen in enumerate(random.choice(len(inputs), (STEPS, BATCH), p=weights / weights.sum()), 1):
         offset = random.integers(_MASKS - BATCH)

@@ -21,15 +21,14 @@ from normaliser.stages import Options
 from normaliser.training.learned.boosting import Boosting, fit_trees
 from normaliser.training.learned.corpus import FOLDS, UNTYPED_CORPORA, Example
 from normaliser.training.learned.gold import Answer, Gold
-from normaliser.training.learned.network import fit_network
+from normaliser.training.learned.network import Layer, fit_network
 from normaliser.training.learned.priors import count_memory, fit_word_models
 from species.mentions import HUMAN
 
 
 class Recipe(NamedTuple):
     boosting: Boosting
-    dropout: float
-    decay: float
+    layer: Layer
 
 
 class Rows(NamedTuple):
@@ -50,13 +49,12 @@ CONCEPT = Recipe(
         "span_share on_band",
         falling="rivals top_family_score mean_family_score gene_type around mean_around",
     ),
-    dropout=0.1,
-    decay=0.15,
+    Layer(units=127, dropout=0.15, decay=0.2),
 )
 SPECIES = Recipe(
     Boosting(
-        rounds=150,
-        depth=5,
+        rounds=200,
+        depth=4,
         least_rows=60,
         rising="attached in_sentence share topic named cell_lines named_in_title has_prefix as_written name_attached "
         "concept_attached name_in_sentence concept_in_sentence name_nearest concept_nearest concept_prefix "
@@ -64,10 +62,9 @@ SPECIES = Recipe(
         "sentence_topic concept_sentence_topic document_sentence_topic document_lacks",
         falling="rival_attached gap gap_before gap_after concept_gap rival_has_prefix rival_topic "
         "rival_sentence_topic document_not_as_written",
-        column_share=0.25,
+        column_share=0.12,
     ),
-    dropout=0.4,
-    decay=0.6,
+    Layer(units=63, dropout=0.4, decay=0.8),
 )
 GENE = Recipe(
     Boosting(
@@ -77,8 +74,7 @@ GENE = Recipe(
         rising="joint any_joint mean_joint concept top_species mean_species species_lead concept_lead span_lead names "
         "joint_lead quality top_score",
     ),
-    dropout=0.05,
-    decay=0.5,
+    Layer(units=63, dropout=0.05, decay=0.5),
 )
 GIVEN_WEIGHT = 0.3
 # Abstracts with few genes would otherwise count for little.
@@ -157,7 +153,7 @@ def _cross_fit(
         used = (weights > 0) & (folds != fold)
         seen = matrix[used], labels[used], weights[used]
         trees = fit_trees(columns, *seen, recipe.boosting, seed)
-        scorers.append(Scorer(columns, trees, fit_network(*seen, recipe.dropout, recipe.decay, seed)))
+        scorers.append(Scorer(columns, trees, fit_network(*seen, recipe.layer, seed)))
     return scorers, [scorers[view.fold].predict(own.table) for view, own in zip(views, rows, strict=True)]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from normaliser.linking.learned.scorer import Scorer
 from normaliser.training.learned.boosting import Boosting, fit_trees
-from normaliser.training.learned.network import fit_network
+from normaliser.training.learned.network import Layer, fit_network
 
 COLUMNS = ("a", "b")
 
@@ -20,7 +20,7 @@ def test_stored_trees_give_lightgbms_own_answers(problem, monkeypatch):
     boosters, train = [], lightgbm.train
     monkeypatch.setattr(lightgbm, "train", lambda *arguments: boosters.append(train(*arguments)) or boosters[0])
     trees = fit_trees(COLUMNS, *problem, Boosting(20, 4, 5, "", column_share=1), seed=0)
-    network = fit_network(*problem, dropout=0, decay=0, seed=0)
+    network = fit_network(*problem, Layer(15, 0, 0), seed=0)
     silent = type(network)(*(array * 0 for array in network))
     chances = Scorer(COLUMNS, trees, silent).predict(dict(zip(COLUMNS, problem[0].T, strict=True)))
     assert 2 * np.log(chances / (1 - chances)) == pytest.approx(
@@ -30,6 +30,6 @@ def test_stored_trees_give_lightgbms_own_answers(problem, monkeypatch):
 
 def test_the_network_learns_and_survives_storing(problem):
     trees = fit_trees(COLUMNS, *problem, Boosting(1, 2, 5, ""), seed=0)
-    stored = Scorer(COLUMNS, trees, fit_network(*problem, dropout=0, decay=0, seed=0)).to_arrays("x")
+    stored = Scorer(COLUMNS, trees, fit_network(*problem, Layer(15, 0, 0), seed=0)).to_arrays("x")
     chances = Scorer.from_arrays(stored, "x").predict(dict(zip(COLUMNS, problem[0].T, strict=True)))
     assert np.mean((chances > 0.5) == problem[1]) > 0.97
