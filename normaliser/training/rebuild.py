@@ -105,7 +105,7 @@ def _wang2008(corpora: Path, models: Path, lexicon: Lexicon, extra: Sequence[Doc
 
 
 _TRAINERS = {
-    "learned": _Trainer(_learned, (*_LINKED, "craft.pubtator", *_BC2GM)),
+    "learned": _Trainer(_learned, (*_SPECIES, "craft.pubtator", *_BC2GM)),
     "kuo2011": _Trainer(_kuo2011, (*_LINKED, "craft.pubtator", *_BC2GM)),
     "wang2008": _Trainer(_wang2008, _SPECIES),
 }
