@@ -16,7 +16,9 @@ from normaliser.results import Variant
 
 DECLARED = 0.95
 BELIEVED = 0.5
-_NOUN = re.compile(r" (?:gene|allele|locus)\b(?![ -](?:famil|expression|therap|regulat|transcription|frequenc|set))")
+_NOUN = re.compile(
+    r" (?:gene|allele|locus)\b(?![ -](?:famil|superfamil|cluster|expression|therap|regulat|transcription|frequenc|set))"
+)
 _NOUN_PHRASE = re.compile(r"(?i)\b(?:the|an?|its) (?:[\w-]+ ){0,2}(\w[\w-]+)\Z")
 _MUTANT = re.compile(r"[A-Z]\d{2,4}[A-Z]\b(?<=\w{7})")
 _MUTATED = re.compile(r"\b[A-Z]\w{2,7}\Z")
@@ -37,7 +39,7 @@ def with_declarations(
     block: frozenset[str],
 ) -> list[Sequence[Variant]]:
     """`taxa` are those that each text names. The word must be spelled as a gene's own symbol or name is."""
-    variants = [_without_tags(text, own) for text, own in zip(texts, tagged, strict=True)]
+    variants = [_as_called(text, own) for text, own in zip(texts, tagged, strict=True)]
     doubted = [
         (d, span, Request(text[slice(*span)], taxa[d], Effort.EXACT))
         for d, text in enumerate(texts)
@@ -52,11 +54,15 @@ def with_declarations(
     return variants
 
 
-def _without_tags(text: str, variants: Sequence[Variant]) -> Sequence[Variant]:
-    """The Myc of "Myc-tagged" is an epitope."""
-    if "-tag" not in text:
-        return variants
-    return [variant for variant in variants if variant.score == 1 or not text.startswith("-tag", variant.end)]
+def _as_called(text: str, variants: Sequence[Variant]) -> Sequence[Variant]:
+    """The Myc of "Myc-tagged" is an epitope, and "the mineralocorticoid receptor gene" is no family."""
+    return [
+        v._replace(score=min(v.score + v.family_score, 0.9999), family_score=0.0)
+        if v.family_score > v.score and _NOUN.match(text, v.end)
+        else v
+        for v in variants
+        if v.score == 1 or not text.startswith("-tag", v.end)
+    ]
 
 
 def _doubted(text: str, variants: Sequence[Variant]) -> list[tuple[int, int]]:
