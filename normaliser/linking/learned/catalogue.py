@@ -25,8 +25,8 @@ class Cache(Generic[_Key, _Value]):
         self, keys: Iterable[_Key], load: Callable[[list[_Key]], Mapping[_Key, _Value]], default: _Value
     ) -> dict[_Key, _Value]:
         young, old = self._young, self._old
-        found, missing = {}, []
-        for key in dict.fromkeys(keys):
+        found, missing = dict.fromkeys(keys, default), []
+        for key in found:
             if key in young:
                 found[key] = young[key]
             elif key in old:
@@ -34,8 +34,7 @@ class Cache(Generic[_Key, _Value]):
             else:
                 missing.append(key)
         if missing:
-            loaded = load(missing)
-            found.update({key: loaded.get(key, default) for key in missing})
+            found.update(load(missing))
         young.update(found)
         if len(young) > self._size:
             self._young, self._old = {}, young

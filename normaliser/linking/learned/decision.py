@@ -72,11 +72,11 @@ def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
     members = dict(zip([v.occurrence for v in families], family_members(asked, catalogue), strict=True))
     cluster_starts = np.flatnonzero(batch.starts >= np.maximum.accumulate(np.append(0, batch.ends[:-1])))
     clusters = np.searchsorted(cluster_starts, [v.occurrence for v in winners], "right").tolist()
-    bounds = [*cluster_starts.tolist(), len(batch.variants)]
+    bounds, documents = [*cluster_starts.tolist(), len(batch.variants)], batch.documents.tolist()
     mentions: list[list[Mention]] = [[] for _ in batch.readings]
     for verdict, cluster in zip(winners, clusters, strict=True):
         occurrence, answer = verdict.occurrence, verdict.answer
-        document = batch.documents[occurrence]
+        document = documents[occurrence]
         _, end, score, family_score = batch.variants[occurrence]
         start = _named_start(batch, document, verdict)
         rest = _alternatives(verdict) if len(verdict.options) > len(answer) else []

@@ -52,7 +52,7 @@ def species_evidence(batch: Batch, choices: Choices, row: int) -> SpeciesEvidenc
             tax_id, "spelling" if table["as_written"][row] > table["rival_as_written"][row] else "topic"
         )
     mention = choices.mentions[nearest]
-    return SpeciesEvidence(tax_id, reason, mention.start, mention.end, mention.text)
+    return new(SpeciesEvidence, (tax_id, reason, mention.start, mention.end, mention.text))
 
 
 def family_members(asked: Sequence[tuple[Family | None, int]], catalogue: Catalogue) -> list[tuple[GeneMatch, ...]]:

@@ -1,12 +1,12 @@
 """What words say of species: a document's or a sentence's as a whole, and those around a species' name."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from normaliser.linking.learned.arrays import logistic
+from normaliser.linking.learned.arrays import logistic, place
 from normaliser.model_files import Array, pack_text, unpack_text
 from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
@@ -58,10 +58,12 @@ class Topics(NamedTuple):
     weights: Array
 
     def predict(self, documents: Sequence[set[str]]) -> Array:
-        known = [sorted(map(self.rows.__getitem__, self.rows.keys() & words)) for words in documents]
-        sizes = np.array([len(rows) for rows in known], np.int64)
-        owners, rows = np.repeat(np.arange(len(known)), sizes), np.fromiter(chain.from_iterable(known), np.int64)
-        sums = np.array([np.bincount(owners, column, len(known)) for column in self.weights[rows].T]).T
+        rows = np.fromiter(map(self.rows.get, chain.from_iterable(documents), repeat(-1)), np.int64)
+        owners = np.repeat(np.arange(len(documents)), [len(words) for words in documents])
+        # Sorted, so that a sum is rounded alike whatever the order of a set.
+        owners, rows = np.divmod(np.sort(place(owners, rows)[rows >= 0]), 2**32)
+        sizes = np.bincount(owners, minlength=len(documents))
+        sums = np.array([np.bincount(owners, column, len(documents)) for column in self.weights[rows].T]).T
         return logistic(self.weights[-1] + sums / np.sqrt(np.maximum(sizes, 1))[:, None])
 
     def to_arrays(self, prefix: str) -> dict[str, Array]:
