@@ -7,30 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from normaliser.linking.learned.arrays import Groups, Table, expand, place
-from normaliser.linking.learned.batch import MODEL_ORGANISMS, Batch
+from normaliser.linking.learned.batch import Batch
 from normaliser.linking.learned.candidates import Candidate
-from normaliser.linking.learned.catalogue import LENDERS, Catalogue
+from normaliser.linking.learned.catalogue import Catalogue
 from normaliser.linking.learned.concept_features import as_table
 from normaliser.linking.learned.forms import Change
 from normaliser.linking.learned.matches import AS_WRITTEN
-from normaliser.linking.learned.topics import CUES, TOPIC_TAXA, Topics, WordModels, words_around, words_of
+from normaliser.linking.learned.species_words import FAR, document_features, mark_species, nearby_features
+from normaliser.linking.learned.topics import TOPIC_TAXA, Topics, WordModels, words_of
 from normaliser.model_files import Array
 from species.mentions import HUMAN, MOUSE, RAT, SpeciesMention
 
-FAR = 2000
 LIKELY = 0.03
-HOST = 3
-_KINDS = {"name": 0, "genus": 0, "implied": 1, "cell_line": 2}
-_COORDINATION = re.compile(r"(?: \([^()]{1,20}\))?,? ?(?:and|or|and the|and in|as well as|/|,|-)? ?")
-_OWNING = re.compile(r"[ -]?(?:\(\w{1,2}\) ?)?(?:(?:recombinant|wild-type|mutant|full-length|protein|gene) )?")
-_HOMOLOGY = re.compile(r"(?i)homolog|ortholog|counterpart|identi(?:ty|cal)|similar|conserved")
-_HOST = re.compile(
-    r"(?i)nude|athymic|SCID|NSG|immuno-?(?:def|comp)|xeno|orthotopic|bearing|ES cell|somatic cell hybrid"
-)
 _GENOTYPE = re.compile(
     r"[ (-]{0,2}(?:[-+−]/[-+−]|fl|f/f|c?KO|[Cc]re|null|knock-?[oi]|deficient|transgenic|Tg|mutant|mice)"
 )
-_ENGINEERED = re.compile(r"(?i)knock|deficien|transgenic|null|-/-|mutant|wild-type|lacking")
 
 
 Tops = dict[int, tuple[Candidate, float]]
@@ -63,16 +54,14 @@ def species_features(batch: Batch, names: Table, chances: Array, words: WordMode
     occurrences = live[owners]
     slots = first_slots[batch.documents[occurrences]] + ranks
 
-    mentions, marks = _marks(batch, taxa, first_slots)
-    texts = (batch.readings[d].text for d in marks["document"].tolist())
-    marks["weight"] = words.mention.predict(list(map(words_around, texts, mentions)))[:, 0]
-    table, before, after = _nearby(batch, occurrences, slots, marks)
+    mentions, marks = mark_species(batch, taxa, first_slots, words.mention)
+    table, before, after = nearby_features(batch, occurrences, slots, marks)
     by_occurrence = Groups(occurrences)
     for column in ("gap_before", "gap_after", "gap"):
         table[f"rival_{column}"] = FAR - by_occurrence.rivals(FAR - table[column])
     table["pull_share"] = table["pull"] / (by_occurrence.sum(table["pull"])[by_occurrence.of_row] + 0.05)
     table["rival_in_sentence"] = by_occurrence.rivals(table["in_sentence"])
-    table |= {column: values[slots] for column, values in _document_features(batch, taxa, marks, catalogue).items()}
+    table |= {column: values[slots] for column, values in document_features(batch, taxa, marks, catalogue).items()}
 
     name_of_row = batch.by_name.of_row[occurrences]
     by_name = Groups(place(name_of_row, slots))
@@ -89,12 +78,14 @@ def species_features(batch: Batch, names: Table, chances: Array, words: WordMode
     table["attached"] |= table["has_prefix"] > 1
     table["rival_attached"] = by_occurrence.rivals(table["attached"])
 
-    concepts = (
-        np.array([next(iter(own.values()))[0].gene.gene_id if own else -n for n, own in enumerate(tops)], np.int64)
-        % 2**32
-    )
-    by_concept, by_slot = Groups(place(slots, concepts[name_of_row])), Groups(slots)
-    weights = (batch.scores + batch.family_scores)[occurrences] + 0.01
+    concepts = np.array([next(iter(own.values()))[0].gene.gene_id if own else -n for n, own in enumerate(tops)])
+    by_concept = Groups(place(slots, concepts[name_of_row] % 2**32))
+    _pool(table, (batch.scores + batch.family_scores)[occurrences] + 0.01, by_name, by_concept, Groups(slots))
+    return Choices(occurrences, slot_taxa[slots], slots, before, after, mentions, table)
+
+
+def _pool(table: Table, weights: Array, by_name: Groups, by_concept: Groups, by_slot: Groups) -> None:
+    """Adds what the other uses of the same name, of the same concept and of any gene in the document say."""
     for scope, groups in (("name", by_name), ("concept", by_concept), ("document", by_slot)):
         total = groups.sum(weights)
         for column in ("attached", "rival_attached", "in_sentence", "rival_in_sentence", "pull_share"):
@@ -124,7 +115,6 @@ def species_features(batch: Batch, names: Table, chances: Array, words: WordMode
         ("upper_case", table["casing"] == 3),
     ):
         table[f"document_{column}"] = (by_slot.sum(values * weights) / (by_slot.sum(weights) + 0.3))[by_slot.of_row]
-    return Choices(occurrences, slot_taxa[slots], slots, before, after, mentions, table)
 
 
 def _top_candidates(batch: Batch, chances: Array) -> tuple[Array, list[Tops]]:
@@ -153,118 +143,6 @@ def _taxa_of_documents(batch: Batch, tops: Sequence[Tops]) -> list[list[int]]:
     return [list(own) for own in taxa]
 
 
-def _marks(batch: Batch, taxa: Sequence[Sequence[int]], first_slots: Array) -> tuple[list[SpeciesMention], Table]:
-    """The species mentions, ordered by slot. One reaches over those joined to it: "human and mouse X"."""
-    rows, joined = [], set()
-    for d, (reading, setting) in enumerate(zip(batch.readings, batch.settings, strict=True)):
-        text, reach, following = reading.text, 0, None
-        short_forms = {long.start: short.start for short, long in reading.abbreviations}
-        for mention in reversed(setting.mentions):
-            if following and _COORDINATION.fullmatch(text, mention.end, following.start):
-                joined |= {(d, mention.start), (d, following.start)} if following.tax_id != mention.tax_id else set()
-            else:
-                reach = _OWNING.match(text, mention.end).end()  # type: ignore[union-attr]
-                reach = max(reach, short_forms.get(reach, 0))
-            following = mention
-            if mention.tax_id in taxa[d]:
-                slot = int(first_slots[d]) + taxa[d].index(mention.tax_id)
-                near = text[max(mention.start - 40, 0) : mention.end + 30]
-                kind = HOST if mention.tax_id in (MOUSE, RAT) and _HOST.search(near) else _KINDS[mention.kind]
-                traits = kind, bool(_HOMOLOGY.search(near)), bool(_ENGINEERED.search(near))
-                rows.append(((slot, mention.start, mention.end, reach, d, *traits), mention))
-    rows.sort()
-    fields = ("slot", "start", "end", "reach", "document", "kind", "homology", "engineered")
-    marks = {name: column.astype(np.int64) for name, column in as_table([row for row, _ in rows], fields).items()}
-    marks["joined"] = np.array([(row[4], row[1]) in joined for row, _ in rows], np.int64)
-    marks["sentence"] = np.searchsorted(batch.sentence_starts, place(marks["document"], marks["start"]), "right")
-    return [mention for _, mention in rows], marks
-
-
-def _nearby(batch: Batch, occurrences: Array, slots: Array, marks: Table) -> tuple[Table, Array, Array]:
-    starts, ends = batch.starts[occurrences] % 2**32, batch.ends[occurrences] % 2**32
-    after = np.searchsorted(place(marks["slot"], marks["start"]), place(slots, ends))
-    # Index -1 reads this padding.
-    padded = {name: np.append(column, -1) for name, column in marks.items()}
-    before = np.where(padded["slot"][after - 1] == slots, after - 1, -1)
-    after = np.where(padded["slot"][after] == slots, after, -1)
-    sentences = batch.sentences[occurrences]
-    table = {
-        "gap_before": np.where(before >= 0, np.clip(starts - padded["end"][before], -1, FAR), FAR),
-        "gap_after": np.where(after >= 0, np.minimum(padded["start"][after] - ends, FAR), FAR),
-        "attached": (before >= 0) & (padded["reach"][before] >= starts) & (padded["kind"][before] == 0),
-        "sentences_before": np.where(before >= 0, np.minimum(sentences - padded["sentence"][before], 9), 10),
-        "sentences_after": np.where(after >= 0, np.minimum(padded["sentence"][after] - sentences, 9), 10),
-        "kind_before": padded["kind"][before],
-        "kind_after": padded["kind"][after],
-        "joined_near": np.maximum(padded["joined"][before], padded["joined"][after]),
-        "homology_before": padded["homology"][before],
-        "engineered_after": padded["engineered"][after],
-    }
-    table["weight_before"], table["weight_after"] = padded["weight"][before], padded["weight"][after]
-    pulls = [
-        np.maximum(table[f"weight_{side}"], 0) ** 2 / (1 + table[f"sentences_{side}"]) for side in ("before", "after")
-    ]
-    table["pull"] = np.maximum(pulls[0], pulls[1] * 0.8)
-    table["gap"] = np.minimum(table["gap_before"], table["gap_after"])
-    table["in_sentence"] = np.minimum(table["sentences_before"], table["sentences_after"]) == 0
-    return table, before, after
-
-
-def _document_features(batch: Batch, taxa: Sequence[Sequence[int]], marks: Table, catalogue: Catalogue) -> Table:
-    """A row for each slot."""
-    rows = []
-    for d, (setting, own) in enumerate(zip(batch.settings, taxa, strict=True)):
-        counts, total, topics = setting.counts, sum(setting.counts.values()), batch.topics[d].tolist()
-        mentioned = [mention.tax_id for mention in setting.mentions] or [0]
-        for t in own:
-            group = TOPIC_TAXA.index(t) if t in TOPIC_TAXA else len(TOPIC_TAXA)
-            shares = [counts.get(other, 0) / total if total else -1 for other in (t, *LENDERS)]
-            is_model = catalogue.taxonomy.species_of(t) in MODEL_ORGANISMS
-            taxon = group + (group == len(TOPIC_TAXA) and not is_model)
-            rows.append(
-                (
-                    d,
-                    taxon,
-                    *shares,
-                    len(counts),
-                    t == mentioned[0],
-                    t == mentioned[-1],
-                    topics[group],
-                    *topics,
-                    *setting.cues,
-                )
-            )
-    fields = (
-        *("document", "taxon", "share", "human_share", "mouse_share", "rat_share", "taxa", "is_first", "is_last"),
-        *("topic", "human_topic", "mouse_topic", "rat_topic", "other_topic", *CUES),
-    )
-    table = as_table(rows, fields)
-    title_ends = np.array([reading.document.passages[0].end for reading in batch.readings])
-    by_document = Groups(table.pop("document"))
-    for name, values in (
-        ("named", marks["kind"] == 0),
-        ("implied", marks["kind"] == 1),
-        ("cell_lines", marks["kind"] == 2),
-        ("hosts", marks["kind"] == HOST),
-        ("named_in_title", marks["start"] < title_ends[marks["document"]]),
-        ("homologies", marks["homology"]),
-        ("engineered", marks["engineered"]),
-        ("joined", marks["joined"]),
-        ("weight", marks["weight"] ** 2),
-    ):
-        table[name] = np.minimum(np.bincount(marks["slot"], values, len(rows)), 8)
-        table[f"rival_{name}"] = by_document.rivals(table[name])
-    table["weight_share"] = table["weight"] / (by_document.sum(table["weight"])[by_document.of_row] + 0.3)
-    table["mean_weight"] = np.bincount(marks["slot"], marks["weight"], len(rows)) / np.maximum(
-        np.bincount(marks["slot"], None, len(rows)), 1
-    )
-    # Rats are few in the corpora, and are written about as mice are.
-    table["is_human"], table["is_rodent"] = table["taxon"] == 0, (table["taxon"] == 1) | (table["taxon"] == 2)
-    table["rodent_topic"] = np.maximum(table["mouse_topic"], table["rat_topic"]) * table["is_rodent"]
-    table["topic"] = np.where(table["is_rodent"] & (table["share"] > 0), table["rodent_topic"], table["topic"])
-    return table
-
-
 def _lexical(batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Tops], catalogue: Catalogue) -> Table:
     """How well each name's best concept fits each taxon."""
     orthologs = catalogue.orthologs(own[HUMAN][0].gene.gene_id for own in tops if HUMAN in own)
@@ -277,14 +155,7 @@ def _lexical(batch: Batch, asked: Sequence[tuple[int, int]], tops: Sequence[Tops
         if prefix and taxonomy.species_of(tax_id) == prefix:
             has_prefix = 2 if top and top.traits.change in (Change.SPECIES_PREFIX, Change.MICRO_RNA) else 1
         if top and (match := top.matches.get(tax_id)):
-            rows.append(
-                (
-                    has_prefix,
-                    match.closeness == AS_WRITTEN,
-                    match.quality,
-                    chance,
-                )
-            )
+            rows.append((has_prefix, match.closeness == AS_WRITTEN, match.quality, chance))
         elif top and (tax_id == top.gene.tax_id or tax_id in having.get(top.gene.gene_id, ())):
             rows.append((has_prefix, False, 0.0, chance))
         else:
