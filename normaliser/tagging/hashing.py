@@ -1,7 +1,9 @@
 """Hashes of text, and a table to look them up in. Models store hashes, so these functions must never change."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
+from zlib import crc32
 
 import numba
 import numpy as np
@@ -14,10 +16,14 @@ SEED = np.uint64(0xCBF29CE484222325)
 PRIME = np.uint64(0x9E3779B97F4A7C15)
 VALUE_BITS = np.uint64(24)
 VALUE_MASK = np.uint64(2**24 - 1)
+# Numba notices a change only in a function's own file, and code that holds a stale copy of a function from one of
+# these files crashes. So their content is part of the name under which all code is kept.
+_CALLEES = crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in ("hashing.py", "crf.py")))
 
 
 def compiled(function: _Function) -> _Function:
     """Compile with Numba on first use, and keep the machine code on disk."""
+    function.__qualname__ += f"_{_CALLEES:08x}"
     return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
