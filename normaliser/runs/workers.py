@@ -136,6 +136,8 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Each worker has one core to itself, which NumPy cannot know.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator holds on to 25 MB more.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:
