@@ -18,13 +18,13 @@ from normaliser.results import GeneMatch, Mention
 from normaliser.stages import Links
 from normaliser.tuples import new
 
-DEFAULT_CONFIDENCE = 0.4
+DEFAULT_CONFIDENCE = 0.37
 # A further gene or species joins the best one if it is nearly as likely.
 SECOND_CONCEPT = 0.8
 SECOND_SPECIES = 0.75
 GIVEN_SPECIES = 0.9
 LEAST_CONCEPT = 0.2
-LEAST_SPECIES = 0.4
+LEAST_SPECIES = 0.3
 TAGGED = 0.5
 MOSTLY_A_GENE = 0.5
 MOST_ALTERNATIVES = 5
