@@ -46,11 +46,15 @@ def with_declarations(
         for span in _doubted(text, variants[d])
     ]
     names = finder.find(request for _, _, request in doubted)
+    declared: dict[int, list[Variant]] = {}
     for d, span, request in doubted:
         if _is_own_name(names[request], request) and not is_blocked(request.name, block):
-            # Elsewhere the same word is likely to be prose, and must not be linked for this one's sake.
-            kept = [v for v in variants[d] if v.score >= BELIEVED or texts[d][v.start : v.end] != request.name]
-            variants[d] = sorted([*kept, Variant(*span, DECLARED)])
+            declared.setdefault(d, []).append(Variant(*span, DECLARED))
+    for d, own in declared.items():
+        # Elsewhere the same word is likely to be prose, and must not be linked for this one's sake.
+        words = {texts[d][v.start : v.end] for v in own}
+        kept = [v for v in variants[d] if v.score >= BELIEVED or texts[d][v.start : v.end] not in words]
+        variants[d] = sorted(kept + own)
     return variants
 
 
