@@ -15,7 +15,7 @@ except ModuleNotFoundError as error:
 
 # Records are turned into columns a few at a time, since they take ten times the memory as Python's objects.
 SLICE_DOCUMENTS = 32
-ROW_GROUP_BYTES = 8_000_000
+ROW_GROUP_BYTES = 4_000_000
 
 _INTEGER, _REAL, _TEXT = pa.int64(), pa.float64(), pa.string()
 

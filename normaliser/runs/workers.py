@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -137,9 +136,8 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Each worker has one core to itself, which NumPy cannot know.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Arrow's own allocator would hold on to 25 MB more, and it would load pandas, 45 MB, only to see that it is there.
+    # Arrow's own allocator holds on to 25 MB more.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         while True:

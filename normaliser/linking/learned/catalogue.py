@@ -45,7 +45,7 @@ class Catalogue:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.taxonomy = lexicon.taxonomy()
-        self._entries: Cache[str, list[Entry]] = Cache(40_000)
+        self._entries: Cache[str, list[Entry]] = Cache(25_000)
         self._genes: Cache[int, Gene | None] = Cache(20_000)
         self._orthologs: Cache[int, list[Ortholog]] = Cache(15_000)
 
