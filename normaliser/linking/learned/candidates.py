@@ -97,7 +97,7 @@ class Name(NamedTuple):
 class CandidateFinder:
     def __init__(self, catalogue: Catalogue, memory: Memory) -> None:
         self._catalogue, self._memory = catalogue, memory
-        self._names: Cache[Request, Name] = Cache(10_000)
+        self._names: Cache[Request, Name] = Cache(8_000)
 
     def find(self, requests: Iterable[Request]) -> dict[Request, Name]:
         return self._names.fetch(requests, self._analyse, Name((), None, 0, NameTraits(*[0] * len(NameTraits._fields))))

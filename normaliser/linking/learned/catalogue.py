@@ -46,8 +46,8 @@ class Catalogue:
         self.lexicon = lexicon
         self.taxonomy = lexicon.taxonomy()
         self._entries: Cache[str, list[Entry]] = Cache(25_000)
-        self._genes: Cache[int, Gene | None] = Cache(20_000)
-        self._orthologs: Cache[int, list[Ortholog]] = Cache(15_000)
+        self._genes: Cache[int, Gene | None] = Cache(15_000)
+        self._orthologs: Cache[int, list[Ortholog]] = Cache(10_000)
 
     def entries(self, keys: Collection[str]) -> dict[str, list[Entry]]:
         """The entries of the `LENDERS`."""
