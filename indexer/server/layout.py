@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from es_mappings.keys import index_keys
-from indexer.contents import Record
 from indexer.entries import FORMAT_VERSION, search_order
 from indexer.lexicon import COLUMNS, Entry, Ortholog, Retirement
+from indexer.records import Record
 
 # A document's ID, and its source.
 Document = tuple[str, dict[str, Any]]
