@@ -44,7 +44,7 @@ class Folds:
         for fold, linker in enumerate(self._linkers):
             own = [example for example in examples if example.fold == fold]
             given = options.given_mentions
-            variants = [pipeline.given_variants(e.document) if given else self._variants[e.document.id] for e in own]
+            variants = [pipeline.given_variants(e.reading) if given else self._variants[e.document.id] for e in own]
             for example, links in zip(own, linker.link([e.reading for e in own], variants, options), strict=True):
                 yield Result(example.document, tuple(links.mentions))
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from indexer.opening import open_lexicon
-from normaliser.documents import SECTIONS, Document
+from normaliser.documents import Document, check_sections
 from normaliser.errors import GenepinError
-from normaliser.methods import METHODS, SHIPPED_MODELS
+from normaliser.methods import METHODS, SHIPPED_MODELS, check_method
 from normaliser.results import Result
 from normaliser.stages import Method, Options
 
@@ -39,8 +39,7 @@ class Normaliser:
         method: str = "learned",
         models: str | os.PathLike[str] | None = None,
     ) -> None:
-        if method not in METHODS:
-            raise GenepinError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+        check_method(method)
         self._method_name = method
         self._models = Path(models) if models else SHIPPED_MODELS
         self._lexicon = open_lexicon(index)
@@ -96,8 +95,7 @@ class Normaliser:
         if min_confidence is not None and not 0 <= min_confidence <= 1:
             raise GenepinError(f"the least confidence must be from 0 to 1, not {min_confidence}")
         chosen = _as_set(sections) if sections else None
-        if chosen and (unknown := chosen - set(SECTIONS)):
-            raise GenepinError(f"unknown section {min(unknown)!r}; choose from {', '.join(SECTIONS)}")
+        check_sections(chosen or ())
         options = Options(
             species=self._tax_id(species),
             prefer_species=self._tax_id(prefer_species),

@@ -1,8 +1,10 @@
 """What readers give to the pipeline. Every offset counts code points of `Document.text`, end exclusive."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from normaliser.errors import GenepinError
 
 SECTIONS = (
     "title",
@@ -62,5 +64,14 @@ class Document:
     source: Any = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "id", str(self.id))  # A data frame's IDs are often numbers.
+        if not isinstance(self.text, str):
+            raise GenepinError(f"document {self.id}: its text is a {type(self.text).__name__}, not a str")
+        check_sections(passage.section for passage in self.passages)
         if not self.passages:
             object.__setattr__(self, "passages", (Passage(0, len(self.text), "body"),))
+
+
+def check_sections(sections: Iterable[str]) -> None:
+    if unknown := set(sections).difference(SECTIONS):
+        raise GenepinError(f"unknown section {min(unknown)!r}; choose from {', '.join(SECTIONS)}")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from indexer.lexicon import Lexicon
+from normaliser.errors import GenepinError
 from normaliser.stages import Method
 
 SHIPPED_MODELS = Path(__file__).parent / "models"
@@ -28,3 +29,8 @@ def wang2008(lexicon: Lexicon, models: Path) -> Method:
 
 
 METHODS: dict[str, Callable[[Lexicon, Path], Method]] = {"learned": learned, "kuo2011": kuo2011, "wang2008": wang2008}
+
+
+def check_method(name: str) -> None:
+    if name not in METHODS:
+        raise GenepinError(f"unknown method {name!r}; choose from {', '.join(METHODS)}")

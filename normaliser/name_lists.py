@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from es_mappings.keys import plain_key
-from normaliser.results import Variant
+from normaliser.results import CERTAIN, Variant
 from normaliser.stages import Options
 
-CERTAIN = 1.0
 _WORD = re.compile(r"[^\W_]+")
 
 

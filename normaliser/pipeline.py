@@ -6,8 +6,9 @@ from normaliser.abbreviations import find_abbreviations
 from normaliser.centrality import rank_genes
 from normaliser.collector import collector_paused
 from normaliser.documents import Document
+from normaliser.errors import GenepinError
 from normaliser.name_lists import apply_name_lists
-from normaliser.results import Result, Variant
+from normaliser.results import CERTAIN, Result, Variant
 from normaliser.sentences import split_sentences
 from normaliser.stages import Method, Options, Reading
 from species.finder import SpeciesFinder
@@ -17,7 +18,7 @@ from species.finder import SpeciesFinder
 def annotate(documents: Sequence[Document], method: Method, finder: SpeciesFinder, options: Options) -> list[Result]:
     readings = [read(document, finder, options.sections or method.sections) for document in documents]
     if options.given_mentions:
-        variants = [given_variants(document) for document in documents]
+        variants = [given_variants(reading) for reading in readings]
     else:
         tagged = method.tagger.tag(readings)
         variants = [apply_name_lists(r.text, found, options) for r, found in zip(readings, tagged, strict=True)]
@@ -44,5 +45,11 @@ def visible_text(document: Document, sections: Collection[str]) -> str:
     return "".join([*pieces, document.text[done:]])
 
 
-def given_variants(document: Document) -> list[Variant]:
-    return sorted({Variant(given.start, given.end, 1.0) for given in document.annotations if given.is_gene})
+def given_variants(reading: Reading) -> list[Variant]:
+    """The input's gene spans, less those that are blank or in a section that is not read."""
+    document, text = reading.document, reading.text
+    spans = sorted({(given.start, given.end) for given in document.annotations if given.is_gene})
+    for start, end in spans:
+        if not 0 <= start <= end <= len(text):
+            raise GenepinError(f"document {document.id}: {start} to {end} is no span of {len(text)} characters")
+    return [Variant(start, end, CERTAIN) for start, end in spans if text[start:end].strip()]

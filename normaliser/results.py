@@ -6,6 +6,9 @@ from typing import Any, Literal, NamedTuple
 from normaliser.documents import Document
 from species.mentions import SpeciesMention
 
+# The score of a span or a gene that the user vouches for.
+CERTAIN = 1.0
+
 
 class GeneMatch(NamedTuple):
     """A gene, and the lexicon's name and column that led to it. `via` is the orthologue that lent the name."""

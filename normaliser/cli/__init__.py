@@ -15,7 +15,6 @@ from normaliser.errors import GenepinError
 # Plain help, because importing rich would take most of the time that `--help` is allowed.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-# Commands, in the order of the help: app.command("query")(query.query), or app.add_typer(index.app, name="index").
 app.command("annotate")(annotate.annotate)
 app.command("query")(query.query)
 app.command("map")(map_table)

@@ -8,12 +8,11 @@ from normaliser.documents import Annotation, Document
 from normaliser.errors import GenepinError
 from normaliser.formats.exchange import is_replaced
 from normaliser.formats.identifiers import gene_ids
-from normaliser.results import GeneMatch, Mention, Result
+from normaliser.results import CERTAIN, GeneMatch, Mention, Result
 from normaliser.sentences import split_sentences
 from normaliser.stages import Reading
 from species.mentions import SpeciesMention
 
-CERTAIN = 1.0
 UNKNOWN_TAXON = 0
 
 
