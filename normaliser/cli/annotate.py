@@ -37,7 +37,7 @@ def _option(metavar: str, help: str, *names: str) -> Any:
 def annotate(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[INPUT]...", help="Files, folders or archives; - or nothing for standard input."),
+        typer.Argument(metavar="INPUT", help="Files, folders or archives; - or nothing for standard input."),
     ] = None,
     text: Annotated[list[str] | None, _option("TEXT", "Annotate these words.", "--text")] = None,
     pmid: Annotated[list[str] | None, _option("IDS", "Fetch abstracts from PubMed: 1,2 or @FILE.", "--pmid")] = None,
@@ -105,6 +105,8 @@ def annotate(
     output = None if output == STDIN else output
     if output and output.is_dir():
         raise GenepinError(f"{output}: this is a folder; name a file, or use --output-dir for a part for each input")
+    if output and output.exists() and any(names and output.samefile(names) for names in (allow, block)):
+        raise GenepinError(f"{output}: the output would replace a list of names; choose another name")
     reading = ReadOptions(input_format, tuple(text_column or ()), id_column)
     inputs = Inputs(text or (), paths or (), pmid or (), pmcid or (), reading)
     inputs.check(output)

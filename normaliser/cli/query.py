@@ -1,6 +1,7 @@
 """`genepin query`"""
 
 import json
+import os
 import sys
 from contextlib import ExitStack, closing
 from typing import Annotated, Literal
@@ -8,12 +9,11 @@ from typing import Annotated, Literal
 import typer
 
 from normaliser.cli.options import IndexOption, LogHitsOption, MethodOption
-from normaliser.errors import GenepinError
 
 
 def query(
     names: Annotated[
-        list[str], typer.Argument(metavar="NAME...", help="Symbols, names or IDs; - reads one from each line of stdin.")
+        list[str], typer.Argument(metavar="NAME", help="Symbols, names or IDs; - reads one from each line of stdin.")
     ],
     species: Annotated[
         str | None,
@@ -37,11 +37,10 @@ def query(
     from indexer.opening import open_lexicon
     from normaliser.lookup import display
     from normaliser.lookup.queries import query_many
-    from normaliser.methods import METHODS
+    from normaliser.methods import check_method
     from normaliser.tables.reading import text_lines
 
-    if method not in METHODS:
-        raise GenepinError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+    check_method(method)
     texts = (line.rstrip("\r\n") for line in text_lines(sys.stdin.buffer, "stdin")) if names == ["-"] else names
     with ExitStack() as opened:
         log = None
@@ -57,6 +56,9 @@ def query(
         )
         shown, tax_ids = [], dict.fromkeys([tax_id] if tax_id else [])
         for answer in answers:
+            if not answer.genes and answer.query in names and os.path.isfile(answer.query):
+                hint = f"{answer.query} is a file; look up the names in it with `genepin map`"
+                print(f"genepin: warning: {hint}", file=sys.stderr)
             tax_ids |= dict.fromkeys(gene.tax_id for gene in answer.genes)
             if log and answer.explanation:
                 log.add_query(answer.query, answer.status, answer.explanation.hits)

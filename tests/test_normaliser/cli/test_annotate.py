@@ -202,6 +202,7 @@ def test_an_earlier_output_in_the_folder_is_not_read(annotate, tmp_path):
     [
         ("missing.txt", "missing.txt: No such file"),
         ("in.txt -o in.txt", "would replace an input"),
+        ("in.txt --block earlier.tsv -o earlier.tsv", "would replace a list of names"),
         ("in.txt -o out.docx", "does not say the format"),
         ("in.txt -o nowhere/out.tsv", "nowhere/out.tsv: No such file"),
         ("in.txt --format yaml", "unknown output format"),

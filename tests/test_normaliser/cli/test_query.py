@@ -37,6 +37,12 @@ def test_the_table_comes_with_the_assumed_species_and_the_date(query):
     assert "Homo sapiens (9606), gene data of 20" in err
 
 
+def test_a_file_in_place_of_a_name_points_to_map(query, tmp_path):
+    (genes := tmp_path / "genes.txt").write_text("TP53\n")
+    assert "genes.txt is a file; look up the names in it with `genepin map`" in query(str(genes))[2]
+    assert "is a file" not in query("ZZQX99")[2]
+
+
 def test_explain(query):
     lines = [line.split() for line in query("MET", "--explain")[1].splitlines()]
     assert [words[0] for words in lines[:6]] == ["query", "tokens", "keys", "pattern", "outcome", "hits"]
