@@ -57,9 +57,11 @@ def peers(corpora, normaliser):
     stored = {path.suffixes[0][1:]: path for path in sorted((corpora / "peers").glob("tmvar3.*"))}
     evaluation = evaluate(gold, {"genepin": normaliser.annotate_many(gold.documents), **stored})
     gaps = {pair["second"]: pair for pair in evaluation.comparisons if pair["first"] == "genepin"}
-    header("tmVar3", "P", "R", "F", "genepin's lead")
+    header("tmVar3", "P", "R", "F", "genepin's lead", "p")
     for system, scores in evaluation.scores.items():
-        row(system, *scores["document"].values(), gaps.get(system, ""))
+        gap = gaps.get(system)
+        lead = (f"{gap['difference']:+} {gap['interval']}", f"{gap['bootstrap_p']:.2g}") if gap else ("", "")
+        row(system, *scores["document"].values(), *lead)
 
 
 def full_text(corpora, normaliser):
