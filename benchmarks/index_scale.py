@@ -151,6 +151,7 @@ def compare_lookups(server, locations, genes):
         answers = []
         for label, location in rng.sample(list(locations.items()), len(locations)):
             with closing(open_lexicon(location)) as lexicon:
+                gc.freeze()  # A full collection would be charged to whichever question it fell in.
                 answers.append([])
                 for kind, question in questions.items():
                     before, began = server_cpu(server), time.process_time()

@@ -6,8 +6,11 @@ from indexer.lexicon import IndexInfo, Lexicon
 
 
 def size_of(info: IndexInfo) -> str:
-    taxa = "1 taxon" if len(info.genes) == 1 else f"{len(info.genes):,} taxa"
-    return f"{sum(info.genes.values()):,} genes of {taxa}, with {info.names:,} names"
+    def counted(number: int, one: str, many: str) -> str:
+        return f"{number:,} {one if number == 1 else many}"
+
+    genes, taxa = counted(sum(info.genes.values()), "gene", "genes"), counted(len(info.genes), "taxon", "taxa")
+    return f"{genes} of {taxa}, with {counted(info.names, 'name', 'names')}"
 
 
 def describe(lexicon: Lexicon) -> Iterator[str]:

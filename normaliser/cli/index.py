@@ -27,7 +27,7 @@ TargetOption = Annotated[
 
 @app.command()
 def build(
-    files: Annotated[list[Path] | None, typer.Argument(help=FILES)] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="FILE", help=FILES)] = None,
     starter: Annotated[bool, typer.Option("--starter", help="Begin with the starter lexicon.")] = False,
     index: TargetOption = None,
 ) -> None:
@@ -42,7 +42,9 @@ def build(
 
 
 @app.command()
-def update(files: Annotated[list[Path], typer.Argument(help=FILES)], index: TargetOption = None) -> None:
+def update(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help=FILES)], index: TargetOption = None
+) -> None:
     """Replace the taxa that the files hold, and keep the rest.
 
     With no --index, and no genepin.sqlite in this folder yet, that file is made from the starter lexicon and the files.

@@ -9,7 +9,7 @@ import typer
 
 def kibana(
     url: Annotated[
-        str, typer.Argument(metavar="[URL]", help="Kibana's address; end it in /s/SPACE for a space.")
+        str, typer.Argument(metavar="URL", help="Kibana's address; end it in /s/SPACE for a space.")
     ] = "http://127.0.0.1:5601",
     index: Annotated[
         str | None,
