@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from normaliser.results import Variant
+from normaliser.results import CERTAIN, Variant
+from normaliser.tagging.learned import HIGHEST_CHANCE
 
 LONGEST_RANGE = 15
 _GREEK = "alpha|beta|gamma|delta|epsilon|zeta|theta|eta|iota|lambda|kappa|[α-ω]"
@@ -58,9 +59,9 @@ def with_composites(text: str, variants: Sequence[Variant]) -> list[Variant]:
     """Where the tagger stopped after a composite's first member, its belief passes to the whole."""
     spans = {(variant.start, variant.end): variant for variant in variants}
     for variant in variants:
-        if variant.score < 1 and (end := _end_of_composite(text, variant)):
+        if variant.score < CERTAIN and (end := _end_of_composite(text, variant)):
             whole = spans.get((variant.start, end), Variant(variant.start, end, 0.0))
-            spans[variant.start, end] = whole._replace(score=min(whole.score + variant.score, 0.9999))
+            spans[variant.start, end] = whole._replace(score=min(whole.score + variant.score, HIGHEST_CHANCE))
             spans[variant.start, variant.end] = variant._replace(score=round(variant.score / 4, 4))
     return sorted(spans.values())
 

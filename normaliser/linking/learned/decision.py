@@ -1,4 +1,4 @@
-"""Turns the rankers' beliefs into mentions that do not overlap."""
+"""Turns the rankers' beliefs into verdicts: which spans are mentions, and of which genes."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,14 +8,10 @@ import numpy as np
 from indexer.lexicon import Gene
 from normaliser.linking.learned.batch import Batch, Pair
 from normaliser.linking.learned.candidates import Name
-from normaliser.linking.learned.catalogue import Catalogue
-from normaliser.linking.learned.evidence import family_members, gene_match, hits_of, species_evidence
-from normaliser.linking.learned.forms import Change
 from normaliser.linking.learned.gene_features import Listing
 from normaliser.linking.learned.species_features import Choices
 from normaliser.model_files import Array
-from normaliser.results import GeneMatch, Mention
-from normaliser.stages import Links
+from normaliser.results import CERTAIN
 from normaliser.tuples import new
 
 DEFAULT_CONFIDENCE = 0.37
@@ -27,7 +23,6 @@ LEAST_CONCEPT = 0.2
 LEAST_SPECIES = 0.3
 TAGGED = 0.5
 MOSTLY_A_GENE = 0.5
-MOST_ALTERNATIVES = 5
 
 
 class Beliefs(NamedTuple):
@@ -59,63 +54,16 @@ class Verdict(NamedTuple):
     is_family: bool = False
 
 
-def decide(batch: Batch, beliefs: Beliefs, catalogue: Catalogue) -> list[Links]:
-    winners = _without_overlaps(batch, list(_verdicts(batch, beliefs)))
-    if not batch.options.given_mentions:
-        winners = _place_the_rest(batch, winners)
-    families = [v for v in winners if v.is_family]
-    taxa = {v.occurrence: _likeliest_choice(v, beliefs) for v in winners if not v.answer}
-    asked = [
-        (batch.names[batch.by_name.of_row[v.occurrence]].family, int(beliefs.choices.taxa[taxa[v.occurrence]]))
-        for v in families
-    ]
-    members = dict(zip([v.occurrence for v in families], family_members(asked, catalogue), strict=True))
-    cluster_starts = np.flatnonzero(batch.starts >= np.maximum.accumulate(np.append(0, batch.ends[:-1])))
-    clusters = np.searchsorted(cluster_starts, [v.occurrence for v in winners], "right").tolist()
-    bounds, documents = [*cluster_starts.tolist(), len(batch.variants)], batch.documents.tolist()
-    mentions: list[list[Mention]] = [[] for _ in batch.readings]
-    for verdict, cluster in zip(winners, clusters, strict=True):
-        occurrence, answer = verdict.occurrence, verdict.answer
-        document = documents[occurrence]
-        _, end, score, family_score = batch.variants[occurrence]
-        start = _named_start(batch, document, verdict)
-        rest = _alternatives(verdict) if len(verdict.options) > len(answer) else []
-        rows = list(dict.fromkeys(option.choice for option in answer)) or [taxa[occurrence]]
-        evidence = tuple(species_evidence(batch, beliefs.choices, row) for row in rows)
-        is_family = occurrence in members
-        confidence = min(o.confidence for o in answer) if answer else min(score + family_score, 1.0) * is_family
-        if confidence >= (batch.options.min_confidence or 0):
-            mention = Mention(
-                start,
-                end,
-                batch.readings[document].text[start:end],
-                "family" if is_family else "gene",
-                round(confidence, 4),
-                tuple(reason.tax_id for reason in evidence),
-                genes=tuple(gene_match(o.gene, o.pair.candidate, o.confidence) for o in answer),
-                alternatives=() if is_family else tuple(rest),
-                members=(members[occurrence] or tuple(m for m in rest if m.tax_id == evidence[0].tax_id))
-                if is_family
-                else (),
-                species_evidence=evidence,
-                variants=tuple(
-                    v for v in batch.variants[bounds[cluster - 1] : bounds[cluster]] if v.start < end and start < v.end
-                ),
-            )
-            mentions[document].append(mention)
-    hits = hits_of(batch, beliefs.concepts, beliefs.listing, beliefs.confidences, mentions)
-    return [Links(*pair) for pair in zip(mentions, hits, strict=True)]
+def decide(batch: Batch, beliefs: Beliefs) -> list[Verdict]:
+    """In the order of the batch. Only given mentions may overlap."""
+    least = DEFAULT_CONFIDENCE if batch.options.min_confidence is None else batch.options.min_confidence
+    verdicts = list(_verdicts(batch, beliefs, least))
+    if batch.options.given_mentions:
+        return verdicts
+    return _place_the_rest(batch, _without_overlaps(batch, verdicts), least)
 
 
-def _alternatives(verdict: Verdict) -> list[GeneMatch]:
-    others = {option.gene.gene_id: option for option in reversed(verdict.options)}
-    for option in verdict.answer:
-        del others[option.gene.gene_id]
-    ranked = sorted(others.values(), key=lambda option: -option.fit)[:MOST_ALTERNATIVES]
-    return [gene_match(o.gene, o.pair.candidate, o.confidence) for o in ranked]
-
-
-def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
+def _verdicts(batch: Batch, beliefs: Beliefs, least: float) -> Iterator[Verdict]:
     links, choices = beliefs.listing.links, beliefs.choices
     of_name: dict[int, list[tuple[int, float, float, Gene, Pair]]] = {}
     columns = links.slots.tolist(), beliefs.confidences[links.rows].tolist(), beliefs.concepts[links.pairs].tolist()
@@ -123,7 +71,6 @@ def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
         of_name.setdefault(batch.pairs[p].name, []).append((slot, confidence, concept, gene, batch.pairs[p]))
     occurrences, firsts, sizes = np.unique(choices.occurrences, return_index=True, return_counts=True)
     species, slots, names = beliefs.species.tolist(), choices.slots.tolist(), batch.by_name.of_row.tolist()
-    least = DEFAULT_CONFIDENCE if batch.options.min_confidence is None else batch.options.min_confidence
     for occurrence, first, size in zip(occurrences.tolist(), firsts.tolist(), sizes.tolist(), strict=True):
         _, _, score, family_score = batch.variants[occurrence]
         options = []
@@ -133,26 +80,21 @@ def _verdicts(batch: Batch, beliefs: Beliefs) -> Iterator[Verdict]:
             options.append(new(Option, (fit, confidence, concept, species[row], row, gene, pair)))
         if len(options) > 1:
             options.sort(key=lambda option: (-option.fit, option.gene.gene_id))
-        if score < 1:
-            answer = _answer(options, least)
-        else:
+        name, rows, is_given = names[occurrence], range(first, first + size), score == CERTAIN
+        belief = score + family_score
+        if is_given:
             answer = _given_answer(options, least, max(species[first : first + size]))
-        if answer and score < 1 and _stands_for_several(batch, names[occurrence], occurrence, answer):
-            if score + family_score >= TAGGED:
-                yield Verdict(
-                    1 + (score + family_score) ** 0.5 * answer[0].concept,
-                    occurrence,
-                    range(first, first + size),
-                    options,
-                    (),
-                    True,
-                )
-        elif answer and (score + family_score) * answer[0].concept >= 0.01:
+        else:
+            answer = _answer(options, least)
+        if answer and not is_given and _stands_for_several(batch, name, occurrence, answer):
+            if belief >= TAGGED:
+                yield Verdict(1 + belief**0.5 * answer[0].concept, occurrence, rows, options, (), True)
+        elif answer and belief * answer[0].concept >= 0.01:
             strength = 1 + (score + 0.5 * family_score) ** 0.5 * max(option.concept for option in answer)
-            yield Verdict(strength, occurrence, range(first, first + size), options, answer)
-        elif score + family_score >= TAGGED and not _is_defined_otherwise(batch, names[occurrence], score):
-            is_family = score < 1 and (family_score > score or _has_members(batch.names[names[occurrence]]))
-            yield Verdict(score + family_score, occurrence, range(first, first + size), options, (), is_family)
+            yield Verdict(strength, occurrence, rows, options, answer)
+        elif belief >= TAGGED and (is_given or not _is_defined_otherwise(batch, name)):
+            is_family = not is_given and (family_score > score or _has_members(batch.names[name]))
+            yield Verdict(belief, occurrence, rows, options, (), is_family)
 
 
 def _answer(options: Sequence[Option], least: float) -> list[Option]:
@@ -177,9 +119,8 @@ def _given_answer(options: Sequence[Option], least: float, best_species: float) 
     return _answer(fitting, least) or fitting[:1]
 
 
-def _place_the_rest(batch: Batch, winners: list[Verdict]) -> list[Verdict]:
+def _place_the_rest(batch: Batch, winners: list[Verdict], least: float) -> list[Verdict]:
     """A gene that the document is likely to have, but that won no mention, joins the one that fits it best."""
-    least = DEFAULT_CONFIDENCE if batch.options.min_confidence is None else batch.options.min_confidence
     documents = batch.documents.tolist()
     placed = {(documents[v.occurrence], option.gene.gene_id) for v in winners for option in v.answer}
     left: dict[tuple[int, int], tuple[int, Option]] = {}
@@ -198,14 +139,12 @@ def _place_the_rest(batch: Batch, winners: list[Verdict]) -> list[Verdict]:
     return winners
 
 
-def _is_defined_otherwise(batch: Batch, name: int, score: float) -> bool:
+def _is_defined_otherwise(batch: Batch, name: int) -> bool:
     definition = batch.definitions.get(name)
-    return bool(score < 1 and definition and definition.is_short and definition.score + definition.family_score < 0.1)
+    return bool(definition and definition.is_short and definition.score + definition.family_score < 0.1)
 
 
 def _without_overlaps(batch: Batch, verdicts: list[Verdict]) -> list[Verdict]:
-    if batch.options.given_mentions:
-        return verdicts
     taken = [bytearray(len(reading.text)) for reading in batch.readings]
     documents, winners = batch.documents.tolist(), []
     for verdict in sorted(verdicts, key=lambda verdict: -verdict.strength):
@@ -233,18 +172,3 @@ def _stands_for_several(batch: Batch, number: int, occurrence: int, answer: Sequ
     if (definition := batch.definitions.get(number)) and definition.is_short and answer[0].pair.defined_quality > 0.8:
         return answer[0].pair.candidate.traits.in_family > 0 and name.family.is_complex
     return name.family.is_complex or name.traits.gene_rate < MOSTLY_A_GENE
-
-
-def _named_start(batch: Batch, document: int, verdict: Verdict) -> int:
-    """A species word that the tagger took in is left out, unless the name that matched has it."""
-    start, end, score, _ = batch.variants[verdict.occurrence]
-    reading = batch.readings[document]
-    if score < 1 and verdict.answer and verdict.answer[0].pair.candidate.traits.change == Change.GENERIC_WORD:
-        for mention in reading.species:
-            if mention.start == start and mention.end < end - 1 and reading.text[mention.end] == " ":
-                return mention.end + 1
-    return start
-
-
-def _likeliest_choice(verdict: Verdict, beliefs: Beliefs) -> int:
-    return max(verdict.choices, key=beliefs.species.__getitem__)

@@ -12,7 +12,8 @@ from normaliser.linking.learned.candidates import CandidateFinder, Name
 from normaliser.linking.learned.forms import Change
 from normaliser.linking.learned.matches import AS_WRITTEN, Effort, Request
 from normaliser.name_lists import is_blocked
-from normaliser.results import Variant
+from normaliser.results import CERTAIN, Variant
+from normaliser.tagging.learned import HIGHEST_CHANCE
 
 DECLARED = 0.95
 BELIEVED = 0.5
@@ -61,11 +62,11 @@ def with_declarations(
 def _as_called(text: str, variants: Sequence[Variant]) -> Sequence[Variant]:
     """The Myc of "Myc-tagged" is an epitope, and "the mineralocorticoid receptor gene" is no family."""
     return [
-        v._replace(score=min(v.score + v.family_score, 0.9999), family_score=0.0)
+        v._replace(score=min(v.score + v.family_score, HIGHEST_CHANCE), family_score=0.0)
         if v.family_score > v.score and _NOUN.match(text, v.end)
         else v
         for v in variants
-        if v.score == 1 or not text.startswith("-tag", v.end)
+        if v.score == CERTAIN or not text.startswith("-tag", v.end)
     ]
 
 

@@ -12,8 +12,10 @@ from normaliser.linking.learned.candidates import CandidateFinder
 from normaliser.linking.learned.catalogue import Catalogue
 from normaliser.linking.learned.concept_features import concept_features, name_features
 from normaliser.linking.learned.decision import Beliefs, decide
+from normaliser.linking.learned.evidence import hits_of
 from normaliser.linking.learned.gene_features import Listing, gene_features
 from normaliser.linking.learned.memory import Memory
+from normaliser.linking.learned.mentions import mentions_of
 from normaliser.linking.learned.scorer import Scorer
 from normaliser.linking.learned.species_features import Choices, species_features
 from normaliser.linking.learned.topics import BIOLOGY, Topics, WordModels
@@ -71,7 +73,9 @@ class LearnedLinker:
         species = obey(batch, choices, rankers.species.predict(choices.table))
         listing = gene_features(batch, concepts, chances, choices, species, catalogue)
         confidences = doubt_other_fields(batch, listing, rankers.gene.predict(listing.table))
-        return decide(batch, Beliefs(chances, choices, species, listing, confidences), catalogue)
+        beliefs = Beliefs(chances, choices, species, listing, confidences)
+        mentions = mentions_of(batch, beliefs, decide(batch, beliefs), catalogue)
+        return list(map(Links, mentions, hits_of(batch, chances, listing, confidences, mentions)))
 
 
 def obey(batch: Batch, choices: Choices, species: Array) -> Array:
