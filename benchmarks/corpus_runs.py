@@ -125,7 +125,7 @@ def memory(scratch, arguments):
             if run.poll():
                 raise SystemExit("the run failed")
             peaks = [max([peaks[0], *map(peak, run.children())]), max(peaks[1], peak(run))]
-            time.sleep(0.1)
+            time.sleep(0.5)
         print(f"| {checkpoint:,} | {peaks[0]:.0f} | {peaks[1]:.0f} |", flush=True)
     finish(run)
 
