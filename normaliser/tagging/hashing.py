@@ -91,7 +91,7 @@ def look_up(table: Array, keys: Array) -> Array:
 
 def pack_entries(keys: Array, values: Array) -> Array:
     """Each key's top 40 bits with a value from 1 to 2**24 - 1 below them."""
-    return (keys & ~VALUE_MASK) | values.astype(np.uint64)
+    return np.asarray((keys & ~VALUE_MASK) | values.astype(np.uint64))
 
 
 def build_table(entries: Array) -> Array:

@@ -110,4 +110,4 @@ def doubt_other_fields(batch: Batch, listing: Listing, confidences: Array) -> Ar
 
 
 def _with_odds(chances: Array, factor: Array) -> Array:
-    return np.divide(chances * factor, chances * factor + 1 - chances, dtype=np.float64)
+    return np.asarray(chances * factor / (chances * factor + 1 - chances))

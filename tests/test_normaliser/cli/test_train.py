@@ -81,7 +81,7 @@ def test_a_failed_run_leaves_the_old_model(capsys):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("nowhere", "lacks nlm_gene.pubtator"),
+        ("nowhere", "lacks species_assignment.pubtator, nlm_gene.pubtator"),
         ("corpora --method best", "unknown method 'best'"),
         ("corpora --extra corpora/bc2gm/train.in", "no gene is annotated"),
         ("corpora --extra absent.xml", "absent.xml"),
