@@ -23,7 +23,7 @@ def evaluate(
         Path, typer.Argument(metavar="GOLD", help="A PubTator or BioC file, a *.genelist, or a BC2GM folder.")
     ],
     predictions: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PREDICTIONS]...", help="JSON Lines, PubTator or BioC files.")
+        list[Path] | None, typer.Argument(metavar="PREDICTIONS", help="JSON Lines, PubTator or BioC files.")
     ] = None,
     method: Annotated[
         list[str] | None,

@@ -35,7 +35,7 @@ def map_table(
     ] = None,
     encoding: Annotated[
         str,
-        typer.Option(metavar="NAME", show_default="UTF-8", help="A text file's encoding, such as cp1252 or utf-16."),
+        typer.Option(metavar="NAME", show_default=False, help="Such as cp1252 or utf-16. Default: UTF-8."),
     ] = "utf-8-sig",
     index: IndexOption = None,
 ) -> None:

@@ -1,6 +1,7 @@
 """Everything that one `annotate` command is asked to read."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,12 @@ from normaliser.formats.records import Record
 from normaliser.tables.reading import read_table
 
 STDIN = Path("-")
+# What is typed in place of a file's name.
+_NO_FILE = {
+    r"^\d+$": "to fetch an abstract from PubMed, use --pmid",
+    r"^PMC\d+$": "to fetch an article from PubMed Central, use --pmcid",
+    " ": "to annotate the words themselves, use --text",
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Inputs:
             try:
                 path.stat()
             except OSError as error:
-                hint = "; to annotate the words themselves, use --text" if " " in str(path) else ""
+                hint = next((f"; {hint}" for pattern, hint in _NO_FILE.items() if re.search(pattern, str(path))), "")
                 raise GenepinError(f"{str(path)[:200]}: {error.strerror}{hint}") from error
             if output and output.is_file() and output.samefile(path):
                 raise GenepinError(f"{output}: the output would replace an input; choose another name")

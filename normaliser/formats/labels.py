@@ -1,5 +1,9 @@
 """How results are worded for people, with no index at hand."""
 
+from collections.abc import Iterator, Sequence
+
+WIDEST_PADDING = 40
+
 _COMMON_NAMES = {
     3702: "Arabidopsis",
     6239: "C. elegans",
@@ -60,3 +64,10 @@ def counted(number: int, noun: str) -> str:
 def printable(line: str) -> str:
     """A document's line breaks and control characters must not reach a terminal."""
     return line if line.isprintable() else "".join(character if character.isprintable() else " " for character in line)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Rows of equal length in columns. One long cell pushes its own row out, and not every row."""
+    widths = [min(max(map(len, column)), WIDEST_PADDING) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield printable("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -62,6 +62,8 @@ def recognise(head: bytes, suffix: str, *, any_text: bool) -> str:
         if root and root[1] in _XML_ROOTS:
             return _XML_ROOTS[root[1]]
         if root and (text[1] in "?!" or suffix not in _TEXT_SUFFIXES):
+            if root[1].lower() == "html":
+                raise UnknownFormatError("this is a web page; give its text, or its XML from PubMed Central (--pmcid)")
             raise UnknownFormatError(f"<{root[1]}> is not the root of JATS, PubMed XML or BioC")
     if _JSON.match(text):
         return "jsonl" if (by_suffix == "jsonl" and text[0] == "{") or _JSON_LINES.match(text) else "bioc-json"

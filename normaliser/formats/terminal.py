@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import shorten
 from typing import IO
 
-from normaliser.formats.labels import counted, printable, species_label
+from normaliser.formats.labels import aligned, counted, printable, species_label
 from normaliser.formats.rows import one_line
 from normaliser.results import Mention, Result
 
@@ -30,10 +30,10 @@ def _lines(result: Result, rows: str) -> Iterator[str]:
             (g.symbol, g.gene_id, species_label(g.tax_id), g.mentions, f"{g.confidence:.2f}", ", ".join(g.sections))
             for g in result.genes
         ]
-        yield from _aligned([("Symbol", "Gene ID", "Species", "Mentions", "Confidence", "Sections"), *ranked])
+        yield from _indented([("Symbol", "Gene ID", "Species", "Mentions", "Confidence", "Sections"), *ranked])
     else:
         header = ("Span", "Mention", "Symbol", "Gene ID", "Species", "Confidence")
-        yield from _aligned([header, *map(_mention_cells, result.mentions)])
+        yield from _indented([header, *map(_mention_cells, result.mentions)])
         if len(result.mentions) > len(result.genes) > 1:
             leading = ", ".join(gene.symbol for gene in result.genes[:LEADING_GENES])
             more = ", ..." if len(result.genes) > LEADING_GENES else ""
@@ -55,8 +55,5 @@ def _mention_cells(mention: Mention) -> tuple[str, ...]:
     )
 
 
-def _aligned(rows: Sequence[Sequence[object]]) -> Iterator[str]:
-    """One long cell pushes its own row out, and not every row."""
-    widths = [min(max(len(str(cell)) for cell in column), 40) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  " + "  ".join(str(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+def _indented(rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    return aligned([["", *map(str, row)] for row in rows])

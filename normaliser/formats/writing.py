@@ -3,8 +3,7 @@
 import gzip
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import IO, NamedTuple, cast
 
 from normaliser.errors import GenepinError
 from normaliser.results import Result
+from normaliser.whole_files import replacing
 
 
 class _Format(NamedTuple):
@@ -80,11 +80,12 @@ def format_of(path: Path) -> str:
         if suffix in known.suffixes:
             return format
     suffixes = ", ".join(known.suffixes[0] for known in _FORMATS.values())
-    raise GenepinError(f"{path}: the name does not say the format; end it with one of {suffixes}, or give --format")
+    advice = f"end it with one of {suffixes}, or give --format" + ("" if suffix else "; for a folder, use --output-dir")
+    raise GenepinError(f"{path}: the name does not say the format; {advice}")
 
 
 def write_file(results: Iterable[Result], path: Path, options: WriteOptions) -> None:
-    with _replacing(path) as out:
+    with replacing(path) as out:
         if path.suffix.lower() != ".gz":
             write_stream(results, out, options)
             return
@@ -106,26 +107,3 @@ def write_json_lines(results: Iterable[Result], out: IO[bytes], include_text: bo
         for separator in "\x85\u2028\u2029":
             line = line.replace(separator, f"\\u{ord(separator):04x}")
         out.write(line.encode(errors="backslashreplace") + b"\n")
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """An error or an interruption leaves the earlier file as it was. A pipe or a device is written directly."""
-    if path.exists() and not path.is_file():
-        with path.open("wb") as out:
-            yield out
-        return
-    final = path.resolve()
-    draft = final.with_name(f".{final.name}.{os.urandom(4).hex()}.draft")
-    try:
-        with draft.open("xb") as out:
-            yield out
-        if final.exists():
-            draft.chmod(final.stat().st_mode)
-        draft.replace(final)
-    except OSError as error:
-        if error.filename == str(draft):
-            error.filename = str(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,15 +1,12 @@
 """Answers as text for a person to read."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from indexer.lexicon import Lexicon
+from normaliser.formats.labels import aligned
 from normaliser.lookup.answers import Answer, Explanation
 
-WIDEST_PADDING = 40
 MOST_SPECIES_NAMED = 4
-
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def answer_lines(answers: Sequence[Answer]) -> Iterator[str]:
@@ -56,10 +53,3 @@ def data_dates(lexicon: Lexicon, tax_ids: Sequence[int]) -> str:
     ]
     more = len(tax_ids) - len(named)
     return "; ".join([*named, f"{more} more"] if more else named)
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Rows of equal length in columns. A terminal's control codes in a cell become spaces."""
-    widths = [min(max(map(len, column)), WIDEST_PADDING) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield _UNPRINTABLE.sub(" ", "  ".join(map(str.ljust, row, widths)).rstrip())

@@ -12,12 +12,13 @@ from indexer.lexicon import Lexicon
 from normaliser.collector import collector_paused
 from normaliser.errors import GenepinError
 from normaliser.formats.containers import FILE_FAULTS, Meter, fault_of
-from normaliser.lookup.display import aligned
+from normaliser.formats.labels import aligned
 from normaliser.tables.gene_column import find_layout, holds_genes
 from normaliser.tables.headers import find_column
 from normaliser.tables.mapping import MappedName, map_column, summarise
 from normaliser.tables.reading import SAMPLE_ROWS, Table, read_table
 from normaliser.tables.writing import MappedTable, extend_workbook, write_new_workbook, write_text
+from normaliser.whole_files import replacing
 
 STANDARD_INPUT = Path("-")
 OUTPUT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -54,7 +55,8 @@ def map_file(
     genes = map_column(lexicon, [row.text(layout.column) for row in body], tax_id, hints, layout.heading)
     mapped = MappedTable(table, rows, layout, genes.rows)
     if output is not None:
-        _write(mapped, content, output)
+        with replacing(output) as file:
+            _write(mapped, content, output.suffix.lower(), file)
     elif sys.stdout.isatty():
         _show(mapped)
     else:
@@ -103,18 +105,7 @@ def _read(source: Path) -> bytes:
         raise GenepinError(f"{source}: {fault_of(error)}") from error
 
 
-def _write(mapped: MappedTable, content: bytes, output: Path) -> None:
-    """The output appears whole or not at all."""
-    draft = output.with_name(f".{output.name}.part")
-    try:
-        with draft.open("wb") as file:
-            _write_format(mapped, content, output.suffix.lower(), file)
-        draft.replace(output)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _write_format(mapped: MappedTable, content: bytes, suffix: str, file: IO[bytes]) -> None:
+def _write(mapped: MappedTable, content: bytes, suffix: str, file: IO[bytes]) -> None:
     table = mapped.table
     if suffix == ".xlsx" and table.sheet is not None:
         extend_workbook(mapped, table.sheet, io.BytesIO(content), file)

@@ -187,7 +187,16 @@ def test_people_get_a_table(annotate):
 def test_every_format_goes_to_a_file_and_nothing_to_stdout(annotate, tmp_path, format):
     run = annotate("-o", "out", content=KRAS, format=format)
     assert run == (0, "", "genepin: 1 document written to out\n")
-    assert (b"xl/workbook.xml" if format == "xlsx" else b"3845") in (tmp_path / "out").read_bytes()
+    assert {"xlsx": b"xl/workbook.xml", "parquet": b"PAR1"}.get(format, b"3845") in (tmp_path / "out").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "is_list"),
+    [("TP53\r\nEGFR \r\n\r\nMYC", True), ("TP53\nEGFR\nMYC\n", True), ("TP53", False), ("Aim\nTP53\nIt fell.", False)],
+)
+def test_a_list_of_names_points_to_map(annotate, content, is_list):
+    run = annotate(content=content)
+    assert (run.status, "`genepin map`" in run.err) == (0, is_list)
 
 
 def test_an_earlier_output_in_the_folder_is_not_read(annotate, tmp_path):
@@ -203,6 +212,10 @@ def test_an_earlier_output_in_the_folder_is_not_read(annotate, tmp_path):
         ("missing.txt", "missing.txt: No such file"),
         ("in.txt -o in.txt", "would replace an input"),
         ("in.txt --block earlier.tsv -o earlier.tsv", "would replace a list of names"),
+        ("22429397", "use --pmid"),
+        ("PMC3446384", "use --pmcid"),
+        ("in.txt -o new/", "for a folder, use --output-dir"),
+        ("in.txt -o in.txt/out.tsv", "error: in.txt/out.tsv: Not a directory"),
         ("in.txt -o out.docx", "does not say the format"),
         ("in.txt -o nowhere/out.tsv", "nowhere/out.tsv: No such file"),
         ("in.txt --format yaml", "unknown output format"),
