@@ -83,7 +83,6 @@ def development_scores(folds: Folds, corpora: Path) -> dict[str, float]:
         "nlm_gene, given mentions, mention R": spans["mention"]["R"],
         "species_assignment, given mentions, accuracy": species["species_accuracy"],
         "nlm_gene, 100 less the calibration error": 100 - plain["nlm_gene"]["calibration_error"],
-        "nlm_gene, Brier skill": plain["nlm_gene"]["brier_skill"],
     }
     return {name: round(score, 1) for name, score in scores.items()}
 
