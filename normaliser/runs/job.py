@@ -21,6 +21,7 @@ from normaliser.results import Result
 
 # These say nothing against a document.
 _FAULTS_OF_THE_RUN = (GenepinError, LexiconError, OSError, MemoryError)
+_BORROWED_MODELS = {"wang2008": ["kuo2011"]}
 # A Dask worker may run several tasks at once.
 _OPENING = threading.Lock()
 
@@ -86,8 +87,9 @@ def _open(job: Job) -> Normaliser:
 
 
 def _versions(index: str | None, method: str, models: Path | None) -> Versions:
-    folder, digest = (models or SHIPPED_MODELS) / method, hashlib.sha256()
-    for path in sorted(folder.iterdir()):
+    folders = [(models or SHIPPED_MODELS) / name for name in (method, *_BORROWED_MODELS.get(method, ()))]
+    digest = hashlib.sha256()
+    for path in sorted(path for folder in folders for path in folder.iterdir()):
         if path.is_file() and not path.name.startswith("."):
             digest.update(path.read_bytes())
     with closing(open_lexicon(index)) as lexicon:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ import pytest
 
 from normaliser import Document, GenepinError, pipeline
 from normaliser.formats.tally import Tally
+from normaliser.methods import SHIPPED_MODELS
 from normaliser.runs.batches import annotate_records
 from normaliser.runs.job import Job
 from normaliser.runs.progress import Progress
@@ -64,6 +66,15 @@ def test_a_document_that_trips_a_bug_fails_alone(job, monkeypatch):
 def test_a_worker_with_other_data_refuses(job, what):
     with pytest.raises(GenepinError, match=f"a worker has {what.replace('_', ' ')} .* and this command other"):
         replace(job, versions=job.versions._replace(**{what: "other"})).annotate([Document("1", "KRAS")])
+
+
+def test_the_tagger_that_wang2008_borrows_counts_among_its_models(tmp_path, normaliser):
+    shutil.copytree(SHIPPED_MODELS / "wang2008", tmp_path / "wang2008")
+    shutil.copytree(SHIPPED_MODELS / "kuo2011", tmp_path / "kuo2011")
+    shipped = Job.prepare(None, "wang2008", None, {}).versions
+    assert Job.prepare(None, "wang2008", tmp_path, {}).versions == shipped
+    (tmp_path / "kuo2011/tagger.npz").write_bytes(b"trained again")
+    assert Job.prepare(None, "wang2008", tmp_path, {}).versions != shipped
 
 
 def test_the_time_left_counts_inputs_that_are_half_read(tmp_path):
