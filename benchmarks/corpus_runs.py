@@ -87,7 +87,7 @@ def workers(scratch, arguments):
     busy = 2 * seconds["Two workers"] / seconds["One worker"]
     costs = {"PubMed": (PUBMED, busy * seconds["One worker"] / (FILES * CITATIONS)), "PMC": (PMC, busy * article)}
     hours = {name: count * each / 3600 for name, (count, each) in costs.items()}
-    print("\n| Hours for | Documents | ms each |", *(f"{cores} cores |" for cores in CORES))
+    print("\n| Hours for | Documents | ms each |", *(f"{cores} core{'s' * (cores > 1)} |" for cores in CORES))
     for name, (count, each) in costs.items():
         print(f"| {name} | {count:,} | {each * 1000:.1f} |", *(f"{hours[name] / cores:.1f} |" for cores in CORES))
     if arguments.plot:

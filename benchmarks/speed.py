@@ -22,6 +22,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import workloads
+from normaliser.api import batches
+from normaliser.documents import Document
 
 WARM_UP = "Human interleukin-6 (IL-6) binds Smad2/3 in mice."
 TEXTS = {
@@ -144,31 +146,49 @@ def time_stages(clock):
     return spent
 
 
-def measure(contender, kind, inputs, arguments):
-    from normaliser import Document
-
+def contend(contender, kind, arguments, pipe):
+    """Work on each turn's inputs, and answer with the totals so far."""
     clock = time.perf_counter if "://" in (arguments.index or "") else time.process_time
     spent = time_stages(clock) if contender is stages else Counter()
     annotate, look_up = contender(arguments)
     work, first = (annotate, Document("0", WARM_UP)) if kind in TEXTS else (look_up, "IL-6")
     work([first])
     spent.clear()
-    began = clock()
-    found = work(inputs)
-    seconds = clock() - began
-    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return Timing(seconds, found, int(peak[1]) * 1024 / 1e6, dict(spent))
+    seconds = found = 0
+    pipe.send("ready")
+    while inputs := pipe.recv():
+        began = clock()
+        found += work(inputs)
+        seconds += clock() - began
+        peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+        pipe.send(Timing(seconds, found, int(peak[1]) * 1024 / 1e6, dict(spent)))
 
 
-def median_timings(contenders, kind, inputs, arguments):
-    """The contenders take turns, so that a busy minute of the machine slows them all."""
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        rounds = [
-            [pool.apply(measure, (contender, kind, inputs, arguments)) for contender in contenders.values()]
-            for _ in range(arguments.rounds)
-        ]
-    by_contender = zip(contenders, zip(*rounds, strict=True), strict=True)
-    return {name: sorted(own, key=lambda timing: timing.seconds)[len(own) // 2] for name, own in by_contender}
+def one_round(contenders, kind, inputs, arguments):
+    """The contenders take turns a batch at a time, so that a slow minute of the machine slows them all."""
+    context, pipes, timings = multiprocessing.get_context("spawn"), {}, {}
+    for name, contender in contenders.items():
+        pipes[name], theirs = context.Pipe()
+        with theirs:
+            context.Process(target=contend, args=(contender, kind, arguments, theirs), daemon=True).start()
+        pipes[name].recv()
+    for turn in batches(inputs) if kind in TEXTS else [inputs]:
+        for name, pipe in pipes.items():
+            pipe.send(turn)
+            timings[name] = pipe.recv()
+    for pipe in pipes.values():
+        pipe.send(None)
+    return timings
+
+
+def median_round(contenders, kind, inputs, arguments):
+    """The middle one by the ratio of genepin's time to Gilda's, or by the sum if one of them is left out."""
+    rounds = [one_round(contenders, kind, inputs, arguments) for _ in range(arguments.rounds)]
+    if {"genepin", "Gilda"} <= contenders.keys():
+        rounds.sort(key=lambda timings: timings["Gilda"].seconds / timings["genepin"].seconds)
+    else:
+        rounds.sort(key=lambda timings: sum(timing.seconds for timing in timings.values()))
+    return rounds[len(rounds) // 2]
 
 
 def main():
@@ -187,7 +207,7 @@ def main():
         print(f"\n{len(inputs):,} distinct {kind}, of {size:,.0f} characters; load {os.getloadavg()[0]:.1f}\n")
         print("| Tool | A second | Found | Peak memory, MB |\n|---|--:|--:|--:|")
         chosen = [name for name in arguments.only if kind in IN_DETAIL or name in ("genepin", "Gilda")]
-        timings = median_timings({name: CONTENDERS[name] for name in chosen}, kind, inputs, arguments)
+        timings = median_round({name: CONTENDERS[name] for name in chosen}, kind, inputs, arguments)
         staged = timings.pop("stages", None)
         for name, timing in timings.items():
             print(f"| {name} | {len(inputs) / timing.seconds:,.1f} | {timing.found:,} | {timing.megabytes:.0f} |")
