@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from normaliser import Normaliser
-from normaliser.cli import main
 from normaliser.evaluation import evaluate, read_gold
+from tests import commands
 
 TEXT = "1|t|Human BRCA1 and TP53 bind the MDM2 protein.\n1|a|=EGFR and KRAS did not, nor did water.\n"
 GOLD = TEXT + (
@@ -28,17 +28,11 @@ def files(tmp_path, monkeypatch):
     Path("gold.genelist").write_text("\ufeffPMID\tGene ID\r\n1\t672\r\n\r\n1\t7157 \tTP53\r\n", newline="")
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            main(["evaluate", *arguments])
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
+def run(*arguments):
+    return commands.run("evaluate", *arguments)
 
 
-def test_the_table_compares_files(run):
+def test_the_table_compares_files():
     Path("copy.pubtator").write_text(GOLD)
     status, out, _ = run("gold.pubtator", "gold.pubtator", "found.pubtator", "copy.pubtator")
     lines = [" ".join(line.split()) for line in out.splitlines()]
@@ -48,7 +42,7 @@ def test_the_table_compares_files(run):
     assert "Friedman p" in out
 
 
-def test_the_error_list_gives_each_cause_and_no_formula(run):
+def test_the_error_list_gives_each_cause_and_no_formula():
     run("gold.pubtator", "found.pubtator", "--errors", "errors.csv")
     rows = csv.DictReader(Path("errors.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [(row["cause"], row["text"], row["gold"], row["predicted"]) for row in rows] == [
@@ -60,7 +54,7 @@ def test_the_error_list_gives_each_cause_and_no_formula(run):
     ]
 
 
-def test_a_method_scores_the_same_from_the_command_and_from_python(run):
+def test_a_method_scores_the_same_from_the_command_and_from_python():
     _, out, _ = run("gold.pubtator", "--method", "kuo2011", "--given-mentions", "--ambiguity", "--format", "json")
     record, gold = json.loads(out), read_gold("gold.pubtator")
     with Normaliser(method="kuo2011") as normaliser:
@@ -72,7 +66,7 @@ def test_a_method_scores_the_same_from_the_command_and_from_python(run):
     assert 1 <= ambiguity["with_species"] < 2 < ambiguity["without_species"]
 
 
-def test_a_gene_list_takes_its_texts_from_another_file(run):
+def test_a_gene_list_takes_its_texts_from_another_file():
     _, out, _ = run("gold.genelist", "--texts", "texts.pubtator", "--method", "kuo2011", "--format", "json")
     assert json.loads(out)["scores"]["kuo2011"]["document"]["R"] == 100
 
@@ -94,7 +88,7 @@ def test_a_gene_list_takes_its_texts_from_another_file(run):
         ("gold.pubtator --method best", "", "unknown method"),
     ],
 )
-def test_bad_input_gets_one_line(run, arguments, content, message):
+def test_bad_input_gets_one_line(arguments, content, message):
     for name in arguments.split():
         if name.startswith("bad"):
             Path(name).write_text(content)

@@ -3,26 +3,20 @@ import json
 import pytest
 
 from indexer.files import SourceFile
-from normaliser.cli import main
+from tests.commands import run
 from tests.gene_files import HUMAN_ROWS, MOUSE_ROWS, gene_info, small_default_taxonomy, write
 
 
 @pytest.fixture
-def genepin(tmp_path, monkeypatch, capsys):
+def genepin(tmp_path, monkeypatch):
     """Runs a command in a folder that holds `human` and `mouse`. The starter is cut down to the first."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GENEPIN_INDEX", raising=False)
     human = SourceFile.recognise(gene_info(tmp_path / "human", *HUMAN_ROWS))
     gene_info(tmp_path / "mouse", *MOUSE_ROWS)
     monkeypatch.setattr("indexer.contents.starter_sources", lambda: [human])
-
-    def run(command):
-        with pytest.raises(SystemExit) as ended:
-            main(command.split())
-        return ended.value.code, *capsys.readouterr()
-
     with small_default_taxonomy(tmp_path):
-        yield run
+        yield lambda command: run(*command.split())
 
 
 def test_build_then_info(genepin):

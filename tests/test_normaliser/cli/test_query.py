@@ -2,23 +2,16 @@ import io
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from normaliser.cli import main
+from tests.commands import run
+
+query = partial(run, "query")
 
 
-@pytest.fixture
-def query(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as ended:
-            main(["query", *arguments])
-        return ended.value.code, *capsys.readouterr()
-
-    return run
-
-
-def test_jsonl_has_a_line_for_each_name(query):
+def test_jsonl_has_a_line_for_each_name():
     status, out, _ = query("IL-1 alpha", "SIP1", "ZZQX99", "--species", "human", "--format", "jsonl", "--top", "2")
     records = [json.loads(line) for line in out.splitlines()]
     assert status == 0
@@ -30,27 +23,27 @@ def test_jsonl_has_a_line_for_each_name(query):
     assert list(records[0]) == ["query", "status", "genes", "reason", "repair", "family"]
 
 
-def test_the_table_comes_with_the_assumed_species_and_the_date(query):
+def test_the_table_comes_with_the_assumed_species_and_the_date():
     _, out, err = query("SIP1", "--chromosome", "2")
     assert out.splitlines()[1].split()[:4] == ["SIP1", "matched", "9839", "ZEB2"]
     assert "no --species" in err
     assert "Homo sapiens (9606), gene data of 20" in err
 
 
-def test_a_file_in_place_of_a_name_points_to_map(query, tmp_path):
+def test_a_file_in_place_of_a_name_points_to_map(tmp_path):
     (genes := tmp_path / "genes.txt").write_text("TP53\n")
     assert "genes.txt is a file; look up the names in it with `genepin map`" in query(str(genes))[2]
     assert "is a file" not in query("ZZQX99")[2]
 
 
-def test_explain(query):
+def test_explain():
     lines = [line.split() for line in query("MET", "--explain")[1].splitlines()]
     assert [words[0] for words in lines[:6]] == ["query", "tokens", "keys", "pattern", "outcome", "hits"]
     assert "MET (4233) won: the symbol of MET, which beats an alias" in " ".join(lines[4])
     assert {words[0] for words in lines[7:] if words} == {"won", "kept", "removed"}
 
 
-def test_names_from_stdin(query, monkeypatch):
+def test_names_from_stdin(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\ufeffTP53\r\nIFNγ\r\n".encode())))
     records = map(json.loads, query("-", "--format", "jsonl")[1].splitlines())
     assert [(record["query"], record["genes"][0]["gene_id"]) for record in records] == [("TP53", 7157), ("IFNγ", 3458)]
@@ -66,7 +59,7 @@ def test_names_from_stdin(query, monkeypatch):
         (["--log-hits"], "search server"),
     ],
 )
-def test_a_bad_option_is_one_line(query, option, cause):
+def test_a_bad_option_is_one_line(option, cause):
     status, out, err = query("TP53", *option)
     assert (status, out, err.count("\n"), cause in err) == (1, "", 1, True)
 
@@ -81,7 +74,7 @@ def test_no_numerical_library_is_loaded(method):
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
 
 
-def test_a_search_server_gives_the_same_answers_and_keeps_the_hits(query, starter_on_server, server):
+def test_a_search_server_gives_the_same_answers_and_keeps_the_hits(starter_on_server, server):
     names = ["IL-1 alpha", "SIP1", "1-Mar", "CD3", "Trp53", "daf-2", "HGNC:5", "7157", "ZZQX99", "Su(H)"]
     arguments = [*names, "--format", "jsonl", "--explain"]
     _, out, err = query(*arguments, "--index", starter_on_server, "--log-hits")
