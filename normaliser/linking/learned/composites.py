@@ -1,6 +1,7 @@
 """Names that stand for several genes: SMAD1/5/8, IL-4 and -13, NPHP1-9, E- and P-selectin."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from normaliser.results import CERTAIN, Variant
@@ -58,12 +59,19 @@ def members(name: str) -> list[str]:
 def with_composites(text: str, variants: Sequence[Variant]) -> list[Variant]:
     """Where the tagger stopped after a composite's first member, its belief passes to the whole."""
     spans = {(variant.start, variant.end): variant for variant in variants}
+    ordered = sorted(variants)
     for variant in variants:
-        if variant.score < CERTAIN and (end := _end_of_composite(text, variant)):
+        if variant.score < CERTAIN and (end := _end_of_composite(text, variant)) and not _is_cut(variant, end, ordered):
             whole = spans.get((variant.start, end), Variant(variant.start, end, 0.0))
             spans[variant.start, end] = whole._replace(score=min(whole.score + variant.score, HIGHEST_CHANCE))
             spans[variant.start, variant.end] = variant._replace(score=round(variant.score / 4, 4))
     return sorted(spans.values())
+
+
+def _is_cut(first: Variant, end: int, ordered: Sequence[Variant]) -> bool:
+    """Whether what looks like a last index opens the next name, as the second c of c-jun/c-fos does."""
+    later = ordered[bisect_left(ordered, (first.end,)) : bisect_left(ordered, (end,))]
+    return sum(variant.score + variant.family_score for variant in later if variant.end > end) > 0.5
 
 
 def _end_of_composite(text: str, first: Variant) -> int | None:

@@ -16,14 +16,15 @@ class Change(IntEnum):
     TAG = 5
     MICRO_RNA = 6
     RECEPTOR = 7
-    FIRST_OF_SERIES = 8
-    ISOFORM = 9
-    PART_OF_NAME = 10
-    FIRST_WORDS = 11
-    LAST_WORDS = 12
-    FAMILY_MEMBER = 13
-    INITIALS = 14
-    REMEMBERED = 15
+    CLAUSE = 8
+    FIRST_OF_SERIES = 9
+    ISOFORM = 10
+    PART_OF_NAME = 11
+    FIRST_WORDS = 12
+    LAST_WORDS = 13
+    FAMILY_MEMBER = 14
+    INITIALS = 15
+    REMEMBERED = 16
 
 
 class Form(NamedTuple):

@@ -9,7 +9,7 @@ from enum import IntEnum
 from operator import itemgetter
 from typing import NamedTuple
 
-from es_mappings.keys import FILLER_WORDS, all_keys, name_key, name_tokens
+from es_mappings.keys import FILLER_WORDS, all_keys, name_key, name_tokens, word_key
 from indexer.lexicon import COLUMNS, Entry, Gene
 from normaliser.families import find_family
 from normaliser.linking.learned.catalogue import LENDERS, Catalogue
@@ -22,10 +22,18 @@ LARGEST_FAMILY = 30
 _WORD = re.compile("[a-z]{5}")
 _COLUMN_COSTS = dict(zip(COLUMNS, (0, 0.02, 0, 0.08, 0.02, 0.02, 0.12, 0.1, 0.05, 0.3), strict=True))
 _CLOSENESS_COSTS = (0, 0.03, 0.07, 0.15)
-_CHANGE_COSTS = (0, 0.12, 0.1, 0.08, 0.12, 0.18, 0.02, 0.2, 0.3, 0.35, 0.1, 0.4, 0.45, 0.4, 0.45, 0.6)
+_CHANGE_COSTS = (0, 0.12, 0.1, 0.08, 0.12, 0.18, 0.02, 0.2, 0, 0.3, 0.35, 0.1, 0.4, 0.45, 0.4, 0.45, 0.6)
 _EXTRA_WORD_COST = 0.05
 _SYMBOL_CHANGES = (Change.FAMILY_MEMBER, Change.MICRO_RNA)
-MOST_SEARCH_HITS = 12
+MOST_SEARCH_HITS = 30
+MOST_LONGER_NAMES = 12
+_CLAUSES = re.compile(r"[()]|, | isoform | variant ")
+# A name with one of these added is another gene's: "retinoblastoma-associated protein" is E2F1 and not RB1.
+_RELATION_WORDS = """
+activated activating activator adaptor antisense associated binding converting dependent induced inducible inhibitor
+interacting ligand like pseudogene receptor regulated regulator regulatory related releasing substrate
+"""
+_RELATIONS = frozenset(_RELATION_WORDS.split())
 # With no match of this quality, a name is searched for.
 GOOD_MATCH = 0.7
 
@@ -105,18 +113,35 @@ def _search(names: Sequence[str], catalogue: Catalogue) -> list[list[Match]]:
     """Human names that hold all the words of each name, as "hepcidin antimicrobial peptide" holds "hepcidin"."""
     words = [[word for word in name_tokens(name) if word not in FILLER_WORDS] for name in names]
     hits = catalogue.lexicon.search([(" ".join(own), HUMAN) for own in words], MOST_SEARCH_HITS) if names else []
-    found = []
-    for own, entries in zip(words, hits, strict=True):
-        extras = [len({*name_tokens(entry.name)} - FILLER_WORDS - {*own}) for entry in entries]
-        best = 1 - _CHANGE_COSTS[Change.PART_OF_NAME] - _CLOSENESS_COSTS[SAME_WORDS]
-        found.append(
-            [
-                Match(best - _EXTRA_WORD_COST * extra - _COLUMN_COSTS[e.column] / 2, Change.PART_OF_NAME, SAME_WORDS, e)
-                for e, extra in zip(entries, extras, strict=True)
-                if extra <= min(min(extras) + 1, len(own) + 2)
-            ]
-        )
-    return found
+    return [
+        _clauses(name, entries) + _longer_names({*own}, entries[:MOST_LONGER_NAMES])
+        for name, own, entries in zip(names, words, hits, strict=True)
+    ]
+
+
+def _clauses(name: str, entries: Sequence[Entry]) -> list[Match]:
+    """A clause may be a name of its own: "sialophorin (leukosialin, CD43)"."""
+    key = word_key(name)
+    return [
+        _found(entry, Change.CLAUSE, 0)
+        for entry in entries
+        if len(clauses := _CLAUSES.split(entry.name)) > 1 and key in map(word_key, clauses)
+    ]
+
+
+def _longer_names(words: set[str], entries: Sequence[Entry]) -> list[Match]:
+    extras = [{*name_tokens(entry.name)} - FILLER_WORDS - words for entry in entries]
+    most = min(min(map(len, extras), default=0) + 1, len(words) + 2)
+    return [
+        _found(entry, Change.PART_OF_NAME, len(extra))
+        for entry, extra in zip(entries, extras, strict=True)
+        if len(extra) <= most and _RELATIONS.isdisjoint(extra)
+    ]
+
+
+def _found(entry: Entry, change: Change, extra_words: int) -> Match:
+    cost = _CHANGE_COSTS[change] + _CLOSENESS_COSTS[SAME_WORDS] + _COLUMN_COSTS[entry.column] / 2
+    return Match(1 - cost - _EXTRA_WORD_COST * extra_words, change, SAME_WORDS, entry)
 
 
 def _keys(forms: Iterable[Form]) -> list[tuple[str, Change, str, int]]:

@@ -36,6 +36,19 @@ def test_a_family_or_complex_shows_its_members_and_is_no_gene(normaliser, text, 
     assert member in {gene.symbol for gene in mention.members}
 
 
+@pytest.mark.parametrize(
+    ("text", "symbols"),
+    [
+        ("Activation of c-jun/c-fos was seen in human fibroblasts.", ["JUN", "FOS"]),
+        ("The glucocorticoid receptor represses IL-6 transcription in human cells.", ["NR3C1", "IL6"]),
+        ("The retinoblastoma protein binds E2F1 in human cells.", ["RB1", "E2F1"]),
+        ("Focal adhesion kinase is phosphorylated in human breast cancer cells.", ["PTK2"]),
+    ],
+)
+def test_a_name_is_not_taken_for_its_neighbour(normaliser, text, symbols):
+    assert [gene.symbol for mention in normaliser.annotate(text).mentions for gene in mention.genes] == symbols
+
+
 def test_one_mention_may_have_two_species(normaliser):
     mention = only(normaliser.annotate("We compared human and mouse BRCA1 proteins."))
     assert {gene.gene_id for gene in mention.genes} == {672, 12189}

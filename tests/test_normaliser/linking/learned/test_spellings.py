@@ -31,6 +31,11 @@ def test_a_first_member_passes_its_belief_to_the_whole(whole):
     assert best[:3] == (0, len(whole), 0.8)
 
 
+def test_the_start_of_the_next_name_is_no_member():
+    variants = [Variant(0, 5, 0.9), Variant(6, 11, 0.9)]
+    assert with_composites("c-jun/c-fos rose.", variants) == variants
+
+
 @pytest.mark.parametrize(
     ("name", "bare"),
     [
