@@ -103,6 +103,8 @@ def _rows(
         fields = list(map(str.strip, line.split("\t")))
         if len(fields) < width:
             raise source.fault(number, f"{len(fields)} of the {width} columns of {source.kind}; is the file cut short?")
+        if source.kind == "gene_info" and not fields[14].isdigit() and any(map(_iso_date, fields[15:])):
+            raise source.fault(number, "the date is past its column; does a name hold a tab?")
         ids = []
         for column in id_columns:
             if (field := fields[column]).isdecimal() and len(field) <= ID_DIGITS:

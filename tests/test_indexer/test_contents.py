@@ -48,6 +48,7 @@ def test_gene_info_reads_the_same_however_it_was_saved(tmp_path, form):
         (gzip.compress(CLEAN.encode())[:-5], "cut short or damaged"),
         (CLEAN.replace("\t3553\t", "\tIL1B\t").encode(), "line 3: 'IL1B' is not an ID"),
         (CLEAN.replace("\t3553\t", f"\t{10**20}\t").encode(), "line 3: '10+' is not an ID"),
+        (CLEAN.replace(" beta", "\tbeta").encode(), "line 3: the date is past its column"),
         (CLEAN.replace("\tdescription", "").encode(), "line 1: gene_info needs NCBI's first 15 columns"),
         (CLEAN.replace("beta", "ß").encode("latin-1"), "not UTF-8"),
         (b"#tax_id\tGeneID\tDiscontinued_GeneID\n", "an index needs genes"),
